@@ -1,0 +1,25 @@
+# cmake -DCOMPILER=... -DFLAGS=... -DSOURCE=... -P expect_compile_error.cmake
+# Passes if SOURCE, whose first line is `// error: TEXT`, is rejected with TEXT near the top.
+
+set(lines_a_user_reads 12)
+
+file(STRINGS ${SOURCE} first_line LIMIT_COUNT 1)
+if(NOT first_line MATCHES "^// error: (.+)$")
+  message(FATAL_ERROR "${SOURCE} must begin with `// error: TEXT`")
+endif()
+string(REPLACE "\\;" ";" expected "${CMAKE_MATCH_1}")
+
+set(ENV{LC_ALL} C)
+execute_process(COMMAND ${COMPILER} -std=c++20 -fsyntax-only -DSPECTRAL_PRECOMPILED ${FLAGS} ${SOURCE}
+  RESULT_VARIABLE failed ERROR_VARIABLE output)
+if(NOT failed)
+  message(FATAL_ERROR "${SOURCE} compiled")
+endif()
+
+string(REPEAT "[^\n]*\n?" ${lines_a_user_reads} top_pattern)
+string(REGEX MATCH "^${top_pattern}" top "${output}")
+string(FIND "${top}" "${expected}" position)
+if(position EQUAL -1)
+  message(NOTICE "${output}")
+  message(FATAL_ERROR "The first ${lines_a_user_reads} lines do not say: ${expected}")
+endif()

@@ -1,0 +1,12 @@
+# Whether there is OpenMP depends on the consumer's compiler, so an installed package asks again.
+function(spectral_link_openmp target)
+  if(DEFINED SPECTRAL_OPENMP AND NOT SPECTRAL_OPENMP)
+    return()
+  endif()
+  find_package(OpenMP QUIET COMPONENTS CXX)
+  if(OpenMP_CXX_FOUND)
+    target_link_libraries(${target} INTERFACE $<BUILD_INTERFACE:OpenMP::OpenMP_CXX>)
+  else()
+    message(STATUS "spectral: OpenMP not found, so it will run on one thread")
+  endif()
+endfunction()

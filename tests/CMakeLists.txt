@@ -1,0 +1,56 @@
+FetchContent_Declare(Catch2
+  GIT_REPOSITORY https://github.com/catchorg/Catch2.git GIT_TAG v3.7.1 GIT_SHALLOW ON SYSTEM
+  FIND_PACKAGE_ARGS CONFIG GLOBAL)
+FetchContent_MakeAvailable(Catch2)
+
+add_library(spectral_catch INTERFACE)
+target_link_libraries(spectral_catch INTERFACE Catch2::Catch2WithMain)
+target_include_directories(spectral_catch INTERFACE . support)
+
+# Unit tests: one program, and one CTest entry for each file. Files are compiled in batches that
+# share Eigen's instantiations, so names at file scope must differ from file to file.
+file(GLOB_RECURSE unit_tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.cpp)
+if(unit_tests)
+add_executable(spectral-tests ${unit_tests})
+target_link_libraries(spectral-tests PRIVATE spectral_precompiled spectral_warnings spectral_catch)
+if(NOT DEFINED CMAKE_UNITY_BUILD)
+  set_target_properties(spectral-tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 16)
+endif()
+foreach(file IN LISTS unit_tests)
+  cmake_path(GET file STEM stem)
+  string(REPLACE "_test.cpp" "" name ${file})
+  add_test(NAME unit/${name} COMMAND spectral-tests --filenames-as-tags "[#${stem}]")
+  set_tests_properties(unit/${name} PROPERTIES FAIL_REGULAR_EXPRESSION "No test cases matched")
+endforeach()
+endif()
+
+file(GLOB stress_sources CONFIGURE_DEPENDS stress/*.cpp)
+if(stress_sources)
+add_executable(spectral-stress ${stress_sources})
+target_include_directories(spectral-stress PRIVATE . support)
+target_link_libraries(spectral-stress PRIVATE spectral_precompiled spectral_warnings)
+set_target_properties(spectral-stress PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+add_test(NAME stress COMMAND spectral-stress --problems 300)
+endif()
+
+include(${PROJECT_SOURCE_DIR}/cmake/doc_snippets.cmake)
+file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/docs/*.md)
+spectral_extract_snippets(${CMAKE_CURRENT_BINARY_DIR}/doc_snippets.cpp ${pages})
+add_library(spectral_doc_snippets OBJECT ${CMAKE_CURRENT_BINARY_DIR}/doc_snippets.cpp)
+target_link_libraries(spectral_doc_snippets PRIVATE spectral_precompiled)
+
+if(NOT MSVC) # These tests write compiler command lines, in the syntax of GCC and Clang.
+  target_compile_options(spectral_doc_snippets PRIVATE -O0 -w) # Excerpts leave values unused.
+
+  set(include_dirs "$<TARGET_PROPERTY:spectral,INTERFACE_INCLUDE_DIRECTORIES>")
+  set(include_flags ${CMAKE_CURRENT_BINARY_DIR}/include_flags.txt)
+  file(GENERATE OUTPUT ${include_flags} CONTENT "-I\"$<JOIN:${include_dirs},\" -I\">\"\n")
+
+  file(GLOB rejected CONFIGURE_DEPENDS must_not_compile/*.cpp)
+  foreach(file IN LISTS rejected)
+    cmake_path(GET file STEM name)
+    add_test(NAME must_not_compile/${name} COMMAND ${CMAKE_COMMAND}
+      -DCOMPILER=${CMAKE_CXX_COMPILER} -DFLAGS=@${include_flags} -DSOURCE=${file}
+      -P ${PROJECT_SOURCE_DIR}/cmake/expect_compile_error.cmake)
+  endforeach()
+endif()
