@@ -3,8 +3,10 @@ FetchContent_Declare(Catch2
   FIND_PACKAGE_ARGS CONFIG GLOBAL)
 FetchContent_MakeAvailable(Catch2)
 
+find_package(Threads REQUIRED)
+
 add_library(spectral_catch INTERFACE)
-target_link_libraries(spectral_catch INTERFACE Catch2::Catch2WithMain)
+target_link_libraries(spectral_catch INTERFACE Catch2::Catch2WithMain Threads::Threads)
 target_include_directories(spectral_catch INTERFACE . support)
 
 # Unit tests: one program, and one CTest entry for each file. Files are compiled in batches that
@@ -53,4 +55,8 @@ if(NOT MSVC) # These tests write compiler command lines, in the syntax of GCC an
       -DCOMPILER=${CMAKE_CXX_COMPILER} -DFLAGS=@${include_flags} -DSOURCE=${file}
       -P ${PROJECT_SOURCE_DIR}/cmake/expect_compile_error.cmake)
   endforeach()
+endif()
+
+if(UNIX)
+  add_subdirectory(packaging)
 endif()

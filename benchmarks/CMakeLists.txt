@@ -1,0 +1,13 @@
+find_package(CLI11 CONFIG REQUIRED)
+find_package(nlohmann_json CONFIG REQUIRED)
+set(libraries spectral_precompiled spectral_warnings nlohmann_json::nlohmann_json)
+
+add_executable(spectral-benchmark driver.cpp)
+target_link_libraries(spectral-benchmark PRIVATE ${libraries} CLI11::CLI11)
+
+find_path(HNSWLIB_INCLUDE_DIR hnswlib/hnswlib.h)
+if(HNSWLIB_INCLUDE_DIR AND TARGET OpenMP::OpenMP_CXX)
+  add_executable(spectral-search-benchmark search.cpp)
+  target_include_directories(spectral-search-benchmark SYSTEM PRIVATE ${HNSWLIB_INCLUDE_DIR})
+  target_link_libraries(spectral-search-benchmark PRIVATE ${libraries})
+endif()

@@ -1,0 +1,57 @@
+"""How long the README's program takes to compile at -O2, and what changes that."""
+
+import argparse
+import json
+import shlex
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+
+import ours
+from problem import ROOT
+from tables import table
+
+SECOND_PIPELINE = """
+std::vector<int> second_pipeline(const Eigen::MatrixXd& points) {
+  using namespace spectral;
+  return SpectralClustering<Gaussian, MutualKnnGraph, RandomWalkLaplacian, Discretize>{}
+      .fit(points, 3).labels;
+}
+"""
+
+
+def compiler_command() -> list[str]:
+    """The compiler and the search paths that CMake found."""
+    entries = json.loads((ours.configured("O2") / "compile_commands.json").read_text())
+    entry = next(e for e in entries if e["file"].endswith("spectral_precompiled.cpp"))
+    words = shlex.split(entry["command"])
+    return [
+        word for word in words[: words.index("-o")] if not word.startswith(("-W", "-DSPECTRAL"))
+    ]
+
+
+def seconds_to_compile(source: str, *flags: str) -> float:
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "program.cpp").write_text(source)
+        command = [*compiler_command(), *flags, "-c", "program.cpp"]
+        start = time.perf_counter()
+        subprocess.run(command, cwd=folder, check=True)
+        return time.perf_counter() - start
+
+
+def main() -> None:
+    argparse.ArgumentParser(prog="benchmarks/run compile_time", description=__doc__).parse_args()
+    program = (ROOT / "examples/quick_start.cpp").read_text()
+    once = "-DSPECTRAL_PRECOMPILED"
+    seconds = {
+        "examples/quick_start.cpp": seconds_to_compile(program),
+        "with a second pipeline type": seconds_to_compile(program + SECOND_PIPELINE),
+        "with `SPECTRAL_PRECOMPILED`": seconds_to_compile(program, once),
+        "the precompiled part": seconds_to_compile("#include <spectral/instantiate.hpp>", once),
+    }
+    print(table("Compile time at -O2", ["Source", "Seconds"], seconds.items()), end="")
+
+
+if __name__ == "__main__":
+    main()

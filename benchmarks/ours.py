@@ -1,0 +1,75 @@
+"""Builds and runs our side."""
+
+import json
+import os
+import shlex
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from measurement import Measurement, best_of_runs
+from problem import ROOT, WORK, Problem
+
+BUILD_FLAGS = {"native": "-O3 -march=native -DNDEBUG", "O2": "-O2 -DNDEBUG"}
+
+
+@cache
+def configured(build: str) -> Path:
+    folder = WORK / build
+    options = [
+        f"-DCMAKE_CXX_FLAGS_RELEASE={BUILD_FLAGS[build]}",
+        "-DSPECTRAL_BUILD_BENCHMARKS=ON",
+        "-DSPECTRAL_BUILD_TESTS=OFF",
+    ]
+    subprocess.run(
+        ["cmake", "-S", ROOT, "-B", folder, *options], check=True, stdout=subprocess.DEVNULL
+    )
+    return folder
+
+
+@cache
+def program(path: str, build: str = "native") -> Path:
+    """Brings a program up to date; `path` is relative to the build folder."""
+    folder = configured(build)
+    jobs = os.environ.get("CMAKE_BUILD_PARALLEL_LEVEL", str(os.cpu_count()))
+    command = ["cmake", "--build", str(folder), "-j", jobs, "--target", Path(path).name]
+    subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+    return folder / path
+
+
+def run(
+    problem: Problem, flags: Sequence[object], build: str = "native", *, show: bool = False
+) -> Measurement:
+    """Runs the driver; `show` prints its command line and report."""
+    command = [
+        str(x) for x in (program("benchmarks/spectral-benchmark", build), problem.folder, *flags)
+    ]
+    with tempfile.NamedTemporaryFile() as labels:
+        output = subprocess.check_output([*command, "--labels", labels.name], text=True)
+        if show:
+            print(shlex.join(command), output, sep="\n", file=sys.stderr)
+        return Measurement(np.fromfile(labels.name, np.int32), **json.loads(output))
+
+
+def run_on_file(problem: Problem) -> Measurement:
+    """Times the whole spectral-cluster process, from CSV to labels."""
+    command = [
+        str(program("examples/spectral-cluster")),
+        str(problem.csv()),
+        "-k",
+        str(problem.clusters),
+    ]
+
+    def once() -> Measurement:
+        start = time.perf_counter()
+        output = subprocess.run(command, check=True, capture_output=True).stdout
+        seconds = time.perf_counter() - start
+        return Measurement(np.array(output.split(), dtype=int), seconds)
+
+    return best_of_runs(once)

@@ -1,0 +1,23 @@
+#!/bin/sh
+# Installs what is missing, builds everything and runs the tests.
+#   cmake/test.sh             with the default compiler
+#   cmake/test.sh PRESET...   with presets of CMakePresets.json
+#   cmake/test.sh matrix      with every compiler, dependency set and sanitizer (slow)
+set -eu
+cd "$(dirname "$0")/.."
+. cmake/setup.sh
+
+[ $# -gt 0 ] || set -- default
+[ "$1" != matrix ] || set -- gcc gcc-serial clang clang-serial conda asan tsan
+
+need_build_packages catch2 git
+failed=
+for preset; do
+  case $preset in
+    clang* | asan | tsan) need_packages clang-19 libomp-19-dev libclang-rt-19-dev llvm-19 ;;
+    conda) need_conda_env "$PWD/build/conda-prefix" eigen=5 nanoflann catch2=3 ;;
+  esac
+  cmake --preset "$preset" && cmake --build "build/$preset" && ctest --preset "$preset" ||
+    failed="$failed $preset"
+done
+[ -z "$failed" ] || { echo "Failed:$failed" >&2; exit 1; }

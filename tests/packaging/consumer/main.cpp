@@ -1,0 +1,30 @@
+// A consumer's program: it separates two concentric rings.
+
+#include <cmath>
+#include <cstddef>
+#include <exception>
+#include <iostream>
+#include <numbers>
+#include <spectral/spectral.hpp>
+
+int main() try {
+  constexpr int count = 400;
+  Eigen::MatrixXd points(count, 2);
+  for (int i = 0; i < count; ++i) {
+    const double radius = i % 2 == 0 ? 1 : 3;
+    const double angle = 2 * std::numbers::pi * i / count;
+    points.row(i) << radius * std::cos(angle), radius * std::sin(angle);
+  }
+
+  const auto labels = spectral::SpectralClustering{}.fit(points, 2).labels;
+  for (std::size_t i = 0; i < count; ++i) {
+    if (labels.at(i) != (i % 2 == 0 ? 0 : 1)) {
+      std::cerr << "point " << i << " is on the wrong ring\n";
+      return 1;
+    }
+  }
+  return 0;
+} catch (const std::exception& error) {
+  std::cerr << error.what() << '\n';
+  return 1;
+}
