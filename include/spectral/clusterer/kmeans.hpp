@@ -1,0 +1,70 @@
+#pragma once
+
+#include "spectral/clusterer/embedding.hpp"
+
+namespace spectral {
+namespace detail {
+
+/// Greedy k-means++: each centre is the best of a few rows drawn by their squared distance.
+inline RowMatrix<float> seeded_centers(const RowMatrix<float>& rows, Span<const double> weights, Index count, Random random, Run& run) {
+  const Index n = rows.rows();
+  Array<float> norms(n);
+  for (Index i = 0; i < n; ++i) norms[i] = rows.row(i).squaredNorm();
+  Array<float> nearest(n, 4);  // no two rows are farther apart
+  Array<double> cumulative(n);
+  Array<int> chosen;
+  Array<int> drawn(lanes);
+  RowMatrix<float> apart(n, lanes);
+  while (chosen.size() < count) {
+    run.advance();
+    for (Index i = 0; i < n; ++i) cumulative[i] = (i > 0 ? cumulative[i - 1] : 0) + weights[i] * nearest[i];
+    for (int& row : drawn) row = static_cast<int>(std::upper_bound(cumulative.begin(), cumulative.end() - 1, random.uniform() * cumulative.back()) - cumulative.begin());
+    multiply(strided(rows), padded(strided(rows_at(rows, drawn)).transposed()).data(), apart.data(), lanes);
+    Eigen::Array<float, 1, lanes> drawn_norms;
+    for (Index t = 0; t < lanes; ++t) drawn_norms[t] = norms[drawn[t]];
+    Eigen::Array<float, 1, lanes> costs = Eigen::Array<float, 1, lanes>::Zero();
+    for (Index i = 0; i < n; ++i) {
+      for_columns(lanes, [&, to = &apart(i, 0), share = static_cast<float>(weights[i] / cumulative.back())](Index t) {
+        to[t] = std::clamp(norms[i] + drawn_norms[t] - 2 * to[t], 0.0F, nearest[i]);
+        costs[t] += share * to[t];
+      });
+    }
+    const Index best = chosen.empty() ? 0 : std::min_element(costs.begin(), costs.end()) - costs.begin();
+    chosen.push_back(drawn[best]);
+    for (Index i = 0; i < n; ++i) nearest[i] = apart(i, best);
+  }
+  return rows_at(rows, chosen);
+}
+
+inline double inertia(const RowMatrix<float>& rows, Span<const double> weights, const RowMatrix<float>& centers, const Array<int>& labels) {
+  double sum = 0;
+  for (Index i = 0; i < rows.rows(); ++i) sum += weights[i] * (rows.row(i) - centers.row(labels[i])).squaredNorm();
+  return sum;
+}
+
+}  // namespace detail
+
+/// Lloyd's k-means from k-means++ seeds (Arthur and Vassilvitskii, 2007), keeping the best of
+/// `restarts`. On large input the restarts run on a weighted sample, and the winner on all rows.
+struct KMeans {
+  static constexpr std::string_view name = "KMeans";
+  int restarts = 10;
+
+  [[nodiscard]] std::vector<int> label(const Embedding& embedding) const {
+    if (restarts < 1) detail::fail("KMeans::restarts is ", restarts, "; it must be at least 1");
+    Run& run = embedding.run;
+    const detail::Sample sample = detail::sample_of(embedding, 2048 + 32 * Index{embedding.clusters});
+    const RowMatrix<float> rows = detail::rows_at(embedding.rows, sample.vertices);
+    detail::Array<RowMatrix<float>> centers(restarts);
+    detail::Array<double> costs(restarts);
+    run.parallel_for(restarts, 1, [&](Index r, Index) {
+      centers[r] = detail::seeded_centers(rows, sample.weights, embedding.clusters, detail::Random(run.options().seed, r + 1), run);
+      const detail::Array<int> labels = detail::lloyd(rows, sample.weights, centers[r], 100, 0, run);
+      costs[r] = detail::inertia(rows, sample.weights, centers[r], labels);
+    }, 0.6);
+    RowMatrix<float>& best = centers[std::min_element(costs.begin(), costs.end()) - costs.begin()];
+    return detail::to_vector(detail::lloyd(embedding.rows, embedding.weights, best, 100, 2e-4, run));
+  }
+};
+
+}  // namespace spectral

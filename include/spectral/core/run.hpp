@@ -1,0 +1,132 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <chrono>
+#include <string_view>
+
+#include "spectral/core/errors.hpp"
+#include "spectral/core/options.hpp"
+#include "spectral/core/report.hpp"
+#include "spectral/core/threads.hpp"
+
+namespace spectral {
+
+/// One call of the library: its options, its threads, its clock and the report that it fills.
+class Run {
+ public:
+  explicit Run(const Options& options, Report report = {})
+      : options_(options), report_(std::move(report)), team_(options.threads) {
+    if (options.threads < 0) {
+      detail::fail("Options::threads is ", options.threads, "; it must be 0 (all) or more");
+    }
+    if (!(options.tolerance >= 1e-10 && options.tolerance <= 0.1)) {
+      detail::fail("Options::tolerance is ", options.tolerance, "; it must be from 1e-10 to 0.1");
+    }
+  }
+  explicit Run(Options&&, Report = {}) = delete;
+
+  [[nodiscard]] const Options& options() const { return options_; }
+  Report& report() { return report_; }
+
+  /// Calls `work(begin, end)` on ranges of `grain` items, which the thread count does not change.
+  /// A loop that makes up the stage as far as `until` says so, for the progress callback.
+  void parallel_for(Index count, Index grain, detail::Callback<void(Index, Index)> work,
+                    double until = 0) {
+    const Index tasks = detail::divide_up(count, grain);
+    const double from = until > 0 ? progress_.fraction : 0;
+    team_.run(
+        tasks, [&](Index task) { work(task * grain, std::min(count, (task + 1) * grain)); },
+        [&](Index task) {
+          advance(from + (until - from) * static_cast<double>(task) / static_cast<double>(tasks));
+        });
+  }
+
+  /// Adds up `work(begin, end, sum)` over ranges, in an order the thread count does not change.
+  template <class Sum, class Work>
+  Sum parallel_sum(Index count, Index grain, const Sum& zero, const Work& work) {
+    constexpr Index most_parts = 32;
+    const Index part = detail::round_up(detail::divide_up(count + 1, most_parts), grain);
+    detail::Array<Sum> sums(std::max<Index>(1, detail::divide_up(count, part)), zero);
+    parallel_for(count, part, [&](Index begin, Index end) {
+      Sum sum = zero;
+      work(begin, end, sum);
+      sums[begin / part] = std::move(sum);
+    });
+    for (Index i = 1; i < sums.size(); ++i) sums[0] += sums[i];
+    return sums[0];
+  }
+
+  /// Moves the clock and the progress on to `stage`.
+  void enter(Stage stage) {
+    if (started_ && stage == progress_.stage) return;
+    finish();
+    started_ = true;
+    progress_ = {stage, 0};
+    notify();
+  }
+
+  /// Ends the current stage.
+  void finish() {
+    if (!started_) return;
+    const Clock::time_point now = Clock::now();
+    constexpr std::array times{&StageTimes::search, &StageTimes::graph, &StageTimes::solve,
+                               &StageTimes::label};
+    report_.seconds.*times[static_cast<std::size_t>(progress_.stage)] +=
+        std::chrono::duration<double>(now - entered_).count();
+    entered_ = now;
+    started_ = false;
+    progress_.fraction = 1;
+    notify();
+  }
+
+  /// Gives the caller a chance to cancel, and notes that `fraction` of the stage is done.
+  void advance(double fraction = 0) {
+    if (!options_.progress || !team_.on_calling_thread()) return;
+    progress_.fraction = std::max(progress_.fraction, std::min(fraction, 1.0));
+    if (Clock::now() - notified_ >= std::chrono::milliseconds(20)) notify();
+  }
+
+  /// Throws `MemoryLimitError` unless `bytes` are within the limit.
+  void require_memory(double bytes, std::string_view what, std::string_view advice) const {
+    const auto limit = static_cast<double>(options_.memory_limit);
+    if (bytes <= limit) return;
+    const auto size = [](double amount) {
+      const bool large = amount >= 0x1p30;
+      return detail::text(std::ceil(amount / (large ? 0x1p30 : 0x1p20) * 100) / 100,
+                          large ? " GiB" : " MiB");
+    };
+    detail::fail<MemoryLimitError>(what, " needs ", size(bytes), " of memory, over the limit of ",
+                                   size(limit), "; ", advice, ", or raise Options::memory_limit");
+  }
+
+  template <class... Parts>
+  void note(const Parts&... parts) {
+    report_.notes.push_back(detail::text(parts...));
+  }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  void notify() {
+    if (!options_.progress) return;
+    if (!options_.progress(progress_)) throw Cancelled();
+    notified_ = Clock::now();
+  }
+
+  const Options& options_;
+  Report report_;
+  detail::Team team_;
+  Progress progress_;
+  bool started_ = false;
+  Clock::time_point entered_ = Clock::now();
+  Clock::time_point notified_ = entered_;
+};
+
+namespace detail {
+
+/// Items per task when one item costs about `work` operations: enough to hide the hand-over.
+constexpr Index grain_for(Index work) { return std::max<Index>(1, 16384 / std::max<Index>(1, work)); }
+
+}  // namespace detail
+}  // namespace spectral

@@ -1,0 +1,108 @@
+#pragma once
+
+// Most programs are built for the oldest x86-64, whose vectors are a quarter as wide as today's.
+// The few loops that decide the speed are therefore compiled for each width and chosen at run time.
+
+#include <array>
+#include <cstddef>
+#include <type_traits>
+
+#include "spectral/core/array.hpp"
+
+namespace spectral::detail {
+
+/// Matrices that vector loops run over have a multiple of this many columns.
+inline constexpr Index lanes = 8;
+
+/// Calls the independent `update(c)` for c below `width`, a multiple of `lanes`. The fixed inner
+/// count lets compilers vectorise it at -O2 too.
+template <class Update>
+[[gnu::always_inline]] inline void for_columns(Index width, const Update& update) {
+  for (Index first = 0; first < width; first += lanes) {
+#if defined(__GNUC__) && !defined(__clang__)
+#pragma GCC ivdep
+#pragma GCC unroll 1
+#endif
+    for (Index c = 0; c < lanes; ++c) update(first + c);
+  }
+}
+
+/// The same for any count.
+template <class Update>
+[[gnu::always_inline]] inline void for_each_index(Index count, const Update& update) {
+  const Index whole = count / lanes * lanes;
+  for_columns(whole, update);
+  for (Index c = whole; c < count; ++c) update(c);
+}
+
+template <int Bytes>
+using VectorBytes = std::integral_constant<int, Bytes>;
+
+#ifdef __GNUC__
+template <class T, int Count>
+struct PackOf {
+  using Type [[gnu::vector_size(Count * sizeof(T))]] = T;
+};
+#else
+template <class T, int Count>
+struct PackOf {
+  struct Type : std::array<T, Count> {
+    Type operator*(T factor) const {
+      Type product = *this;
+      for (T& lane : product) lane *= factor;
+      return product;
+    }
+    Type operator-(Type other) const { return (other = other * T(-1)) += *this; }
+    Type& operator+=(const Type& other) {
+      for (std::size_t i = 0; i < Count; ++i) (*this)[i] += other[i];
+      return *this;
+    }
+  };
+};
+#endif
+
+/// `Count` numbers in a vector register, with `+=`, `-` and `* scalar`.
+template <class T, int Count>
+using Pack = typename PackOf<T, Count>::Type;
+
+#if defined(__GNUC__) && defined(__x86_64__)
+
+template <class Kernel>
+[[gnu::target("avx512f,avx512dq,avx512vl,avx512bw,avx2,fma,bmi,bmi2"), gnu::flatten]]
+void run_avx512(const Kernel& kernel) {
+  kernel(VectorBytes<64>{});
+}
+
+template <class Kernel>
+[[gnu::target("avx2,fma,bmi,bmi2"), gnu::flatten]]
+void run_avx2(const Kernel& kernel) {
+  kernel(VectorBytes<32>{});
+}
+
+/// Calls `kernel(VectorBytes<N>{})`, compiled for the widest vectors that this processor has.
+/// What the kernel calls must be `gnu::always_inline` to be compiled so too.
+template <class Kernel>
+void with_widest_vectors(const Kernel& kernel) {
+#if defined(__AVX512VL__)
+  run_avx512(kernel);
+#else
+  if (__builtin_cpu_supports("avx512vl")) {
+    run_avx512(kernel);
+  } else if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2")) {
+    run_avx2(kernel);
+  } else {
+    kernel(VectorBytes<16>{});
+  }
+#endif
+}
+
+#else
+
+template <class Kernel>
+void with_widest_vectors(const Kernel& kernel) {
+  kernel(VectorBytes<16>{});
+}
+
+#endif
+
+}  // namespace spectral::detail

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "spectral/core/array.hpp"
+
+namespace spectral::detail {
+
+/// The lowest solutions of a pencil. The first `count` meet the tolerance. The rest are estimates
+/// from above that the solver had at hand; they include the next value, if there is one.
+struct Eigenpairs {
+  Eigen::VectorXd values;     ///< Ascending.
+  RowMatrix<double> vectors;  ///< One a column, with u' M u = 1.
+  int count = 0;
+  int nullity = 0;   ///< How many of the lowest are indicators of components; may exceed `count`.
+  double bound = 2;  ///< No eigenvalue is larger.
+};
+
+}  // namespace spectral::detail

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <memory>
+
+#include "spectral/core/contract.hpp"
+#include "spectral/eigen/aggregation.hpp"
+
+namespace spectral::detail {
+
+/// An operator and ever coarser copies of it, each its restriction to piecewise constant vectors.
+class Hierarchy {
+ public:
+  Hierarchy(const Operator& finest, Run& run) : finest_(finest) {
+    while (level(depth()).graph().entries() > 0) {
+      const Operator& fine = level(depth());
+      Aggregation aggregation(fine, run);
+      const int count = aggregation.count();
+      if (count > 0.95 * fine.size()) break;
+      coarse_.push_back(std::make_unique<Coarse>(fine, std::move(aggregation).parents(), count, run));
+    }
+  }
+
+  /// The number of the coarsest level; the finest is 0.
+  [[nodiscard]] Index depth() const { return coarse_.size(); }
+  [[nodiscard]] const Operator& level(Index l) const { return l == 0 ? finest_ : coarse_[l - 1]->op; }
+  /// For each vertex of level l, the vertex of level l + 1 that holds it.
+  [[nodiscard]] const Array<int>& parents(Index l) const { return coarse_[l]->parents; }
+  /// For each vertex of level l + 1, the vertices of level l that it holds.
+  [[nodiscard]] const Groups& children(Index l) const { return coarse_[l]->children; }
+
+ private:
+  struct Coarse {
+    Coarse(const Operator& fine, Array<int> parent_of, int count, Run& run)
+        : parents(std::move(parent_of)),
+          children(parents, count),
+          graph(contract(fine.graph(), parents, children, run)),
+          op(restriction_of(fine)) {}
+
+    [[nodiscard]] Operator restriction_of(const Operator& fine) const {
+      Array<double> mass(graph.size(), 0.0);
+      Array<double> potential(fine.has_potential() ? graph.size() : 0, 0.0);
+      Array<int> component_of(fine.nullity() > 0 ? graph.size() : 0);
+      for (Index i = 0; i < fine.size(); ++i) {
+        mass[parents[i]] += fine.mass(i);
+        if (!potential.empty()) potential[parents[i]] += fine.mass(i) * fine.potential(i);
+        if (!component_of.empty()) component_of[parents[i]] = fine.component(i);
+      }
+      for (Index i = 0; i < potential.size(); ++i) potential[i] /= mass[i];
+      return {graph, std::move(mass), std::move(potential), std::move(component_of), fine.nullity()};
+    }
+
+    Array<int> parents;
+    Groups children;
+    Graph graph;
+    Operator op;
+  };
+
+  const Operator& finest_;
+  Array<std::unique_ptr<Coarse>> coarse_;
+};
+
+}  // namespace spectral::detail

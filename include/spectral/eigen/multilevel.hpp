@@ -1,0 +1,129 @@
+#pragma once
+
+// For graphs with small gaps. A coarse copy is solved densely, and its vectors are carried up level
+// by level, each time improved by LOBPCG (Knyazev, 2001) with a multigrid preconditioner.
+
+#include <optional>
+
+#include "spectral/eigen/multigrid.hpp"
+#include "spectral/eigen/subspace.hpp"
+
+namespace spectral::detail {
+
+template <class Real>
+class MultilevelSolver {
+ public:
+  MultilevelSolver(const Operator& op, const Goal& goal, Run& run)
+      : goal_(goal), width_(goal.block_width()), run_(run), levels_(op, run), multigrid_(levels_, width_, run) {}
+
+  std::optional<Modes> solve(int most_iterations) {
+    Index l = 1;
+    while (l <= levels_.depth() && levels_.level(l).size() - levels_.level(l).nullity() > std::max<Index>(32, 2 * width_)) ++l;
+    Block coarse;
+    if (l <= levels_.depth()) {
+      const Modes modes = dense_modes(levels_.level(l), width_, run_);
+      coarse = modes.vectors.cast<Real>();
+    }
+    while (true) {
+      const bool from_noise = coarse.cols() < width_;
+      --l;
+      Subspace<Real> space(levels_.level(l), carried_up(l, coarse), run_);
+      if (l == 0) {
+        if (!iterate(l, space, goal_, from_noise ? 3 : 1, most_iterations)) return std::nullopt;
+        return space.modes(goal_, iterations_);
+      }
+      iterate(l, space, {goal_.wanted + 1, 1, 0.1}, from_noise ? 3 : 1, 10);
+      coarse = std::move(space.vectors());
+      run_.advance(0.5 / static_cast<double>(l));
+    }
+  }
+
+ private:
+  using Block = RowMatrix<Real>;
+
+  // Copies coarse vectors to level l, fills the block with noise, and smooths the steps away.
+  Block carried_up(Index l, const Block& coarse) {
+    const Operator& op = levels_.level(l);
+    Block x = allocate<Real>(op.size(), width_);
+    for_rows(x, run_, [&](Index begin, Index end) {
+      for (Index i = begin; i < end && coarse.cols() > 0; ++i) {
+        std::copy_n(&coarse(levels_.parents(l)[i], 0), coarse.cols(), &x(i, 0));
+      }
+    });
+    randomize(op, x, coarse.cols(), 0, run_);
+    // Smoothing would flatten a vertex that is a low mode by itself, so the sweep has a floor.
+    Block smoothed = allocate<Real>(op.size(), width_);
+    double floor = 0;
+    for (Index i = 0; i < op.size(); i += 1 + op.size() / 256) floor += op.diagonal(i);
+    floor = std::max(1e-30, 0.5 * floor / static_cast<double>(divide_up(op.size(), 1 + op.size() / 256)));
+    for (int sweep = 0; sweep < 2; ++sweep) {
+      apply(op, x, smoothed, run_, [&](Index i, Real* out) {
+        const auto gain = static_cast<Real>(Multigrid<Real>::damping / std::max(op.diagonal(i), floor));
+        for_columns(width_, [gain, out, row = &x(i, 0)](Index c) { out[c] = row[c] - gain * out[c]; });
+      });
+      x.swap(smoothed);
+    }
+    return x;
+  }
+
+  // A vertex whose own Rayleigh quotient is low carries a mode that no coarser level could show.
+  void offer_loose_vertices(const Operator& op, Subspace<Real>& space, Block& spikes) {
+    Array<std::pair<double, int>> loose;
+    const double ceiling = 2 * space.values()[goal_.wanted];
+    for (int i = 0; i < op.size(); ++i) {
+      if (op.graph().degrees()[i] <= ceiling * op.mass(i) && (op.graph().degrees()[i] > 0 || op.has_potential())) {
+        loose.push_back({op.diagonal(i), i});
+      }
+    }
+    if (loose.empty()) return;
+    std::sort(loose.begin(), loose.end());
+    spikes.setZero();
+    for (Index c = 0; c < std::min(width_, loose.size()); ++c) {
+      spikes(loose[c].second, c) = static_cast<Real>(1 / std::sqrt(op.share(loose[c].second)));
+    }
+    deflate(op, spikes, run_);
+    space.improve({&spikes});
+  }
+
+  bool iterate(Index l, Subspace<Real>& space, const Goal& goal, int least, int most) {
+    const Operator& op = levels_.level(l);
+    Block directions = allocate<Real>(op.size(), width_);
+    Block momentum;
+    offer_loose_vertices(op, space, directions);
+    for (iterations_ = 1; iterations_ <= most; ++iterations_) {
+      // The shift stops the cycle from blowing up modes near zero, which the block holds already.
+      const double top = space.top_value();
+      multigrid_.solve(l, 0.1 * top + goal.allowed_error<Real>(0, 0), space.residuals(), directions);
+      deflate(op, directions, run_);
+      // r' P^-1 r is the energy of the error, which is what the eigenvalue is too high by.
+      const Eigen::VectorXd energies = column_products(op, space.residuals(), directions, run_);
+      bool converged = space.full_rank() && iterations_ >= least;
+      for (Index j = 0; j <= std::min<Index>(goal.wanted, width_ - 1); ++j) {
+        const double value = space.values()[j];
+        const double crowding = top > 0 ? std::max(0.1, 1 - value / top) : 1;
+        converged = converged && energies[j] <= crowding * goal.allowed_error<Real>(j, value);
+      }
+      if (std::getenv("TRACE")) { std::fprintf(stderr, "l%ld n=%d nnz=%ld it%d top %.3g:", l, op.size(), op.graph().entries(), iterations_, top); for (Index j = std::max(0, goal_.wanted - 3); j <= goal_.wanted; ++j) std::fprintf(stderr, " %.5g(%.2g)", space.values()[j], energies[j] / space.values()[j]); std::fprintf(stderr, "\n"); }
+      // Most problems are done in two steps, so only the others pay for the momentum.
+      space.improve({&directions, &momentum}, !converged && iterations_ >= 2 ? &momentum : nullptr);
+      if (converged && space.full_rank()) return true;
+      if (l == 0) run_.advance(1 - 1.0 / (2 + iterations_));
+    }
+    return false;
+  }
+
+  Goal goal_;
+  Index width_;
+  Run& run_;
+  Hierarchy levels_;
+  Multigrid<Real> multigrid_;
+  int iterations_ = 0;
+};
+
+/// Gives up after `most_iterations` on the finest level.
+template <class Real>
+std::optional<Modes> multilevel_modes(const Operator& op, const Goal& goal, int most_iterations, Run& run) {
+  return MultilevelSolver<Real>(op, goal, run).solve(most_iterations);
+}
+
+}  // namespace spectral::detail

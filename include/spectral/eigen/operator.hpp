@@ -1,0 +1,130 @@
+#pragma once
+
+#include <array>
+#include <cstring>
+
+#include "spectral/core/graph.hpp"
+#include "spectral/core/multiply.hpp"
+
+namespace spectral::detail {
+
+/// P = M^-1 (D - W) + diag(potential), which is symmetric in the inner product that M defines.
+/// Every Laplacian, and every coarse level of one, has this form.
+class Operator {
+ public:
+  /// `component_of` numbers the components whose indicators are null vectors: all, or none.
+  Operator(const Graph& graph, Array<double> mass, Array<double> potential, Array<int> component_of,
+           int nullity)
+      : graph_(&graph),
+        mass_(std::move(mass)),
+        potential_(std::move(potential)),
+        component_of_(std::move(component_of)),
+        component_share_(nullity, 0.0),
+        per_total_(1 / std::accumulate(mass_.begin(), mass_.end(), 0.0)) {
+    for (Index i = 0; i < component_of_.size(); ++i) component_share_[component_of_[i]] += share(i);
+  }
+
+  [[nodiscard]] const Graph& graph() const { return *graph_; }
+  [[nodiscard]] int size() const { return graph_->size(); }
+  [[nodiscard]] double mass(Index i) const { return mass_[i]; }
+  [[nodiscard]] double potential(Index i) const { return potential_.empty() ? 0 : potential_[i]; }
+  [[nodiscard]] bool has_potential() const { return !potential_.empty(); }
+  /// The vertex's weight in inner products. The shares add up to one.
+  [[nodiscard]] double share(Index i) const { return mass_[i] * per_total_; }
+  /// P_ii: the Rayleigh quotient of the vertex alone.
+  [[nodiscard]] double diagonal(Index i) const { return graph_->degrees()[i] / mass_[i] + potential(i); }
+
+  [[nodiscard]] int nullity() const { return static_cast<int>(component_share_.size()); }
+  [[nodiscard]] int component(Index i) const { return component_of_[i]; }
+  [[nodiscard]] double component_share(Index c) const { return component_share_[c]; }
+
+  /// Writes rows `begin` to `end` of P x to `out`. The width of x is a multiple of `lanes`.
+  template <class Real>
+  void apply(const RowMatrix<Real>& x, Index begin, Index end, Real* out) const {
+    with_widest_vectors([&](auto bytes) {
+      constexpr int full = decltype(bytes)::value / int{sizeof(Real)};
+      constexpr int narrow = std::min(full, int{lanes});
+      Index col = 0;
+      if constexpr (2 * full > lanes) {
+        for (; col + Index{2} * full <= x.cols(); col += Index{2} * full) {
+          apply_panel<2, full>(x, col, begin, end, out);
+        }
+      }
+      if constexpr (full > lanes) {
+        for (; col + full <= x.cols(); col += full) apply_panel<1, full>(x, col, begin, end, out);
+      }
+      for (; col < x.cols(); col += lanes) apply_panel<lanes / narrow, narrow>(x, col, begin, end, out);
+    });
+  }
+
+ private:
+  // Summing differences keeps tiny eigenvalues accurate in float, where D x - W x would cancel.
+  template <int Packs, int Lanes, class Real>
+  [[gnu::always_inline]] void apply_panel(const RowMatrix<Real>& x, Index col, Index begin,
+                                          Index end, Real* out) const {
+    using Lane = Pack<Real, Lanes>;
+    const Index width = x.cols();
+    const Real* panel = x.data() + col;
+    for (Index i = begin; i < end; ++i) {
+      const Graph::Row edges = graph_->row(i);
+      const double per_mass = 1 / mass_[i];
+      // NOLINTBEGIN(modernize-avoid-c-arrays): a template argument would lose the vector attribute
+      Lane own[std::size_t{Packs}];
+      Lane sums[std::size_t{Packs}];
+      // NOLINTEND(modernize-avoid-c-arrays)
+#pragma GCC unroll 4
+      for (Index p = 0; p < Packs; ++p) {
+        std::memcpy(&own[p], panel + i * width + p * Lanes, sizeof(Lane));
+        sums[p] = own[p] * static_cast<Real>(potential(i));
+      }
+      for (Index e = 0; e < edges.size; ++e) {
+        const auto weight = static_cast<Real>(edges.weights[e] * per_mass);
+#pragma GCC unroll 4
+        for (Index p = 0; p < Packs; ++p) {
+          Lane other;
+          std::memcpy(&other, panel + edges.neighbors[e] * width + p * Lanes, sizeof(Lane));
+          sums[p] += (own[p] - other) * weight;
+        }
+      }
+#pragma GCC unroll 4
+      for (Index p = 0; p < Packs; ++p) {
+        const Lane sum = sums[p];
+        std::memcpy(out + (i - begin) * width + col + p * Lanes, &sum, sizeof(Lane));
+      }
+    }
+  }
+
+  const Graph* graph_;
+  Array<double> mass_;
+  Array<double> potential_;  // empty means zero
+  Array<int> component_of_;
+  Array<double> component_share_;
+  double per_total_;
+};
+
+/// What is asked of a method. The null vectors are known, so they are not counted.
+struct Goal {
+  int wanted;        ///< Eigenpairs to get right.
+  int spare;         ///< Further pairs to estimate; at least one.
+  double tolerance;  ///< Relative, on each eigenvalue.
+
+  /// Spare columns speed up the last wanted pair and hold all copies of a repeated one.
+  [[nodiscard]] Index block_width() const { return round_up(wanted + std::max(spare, wanted / 5 + 4), lanes); }
+
+  /// The error allowed in eigenvalue j. Below a floor, rounding hides it; P's norm is at most 2.
+  template <class Real>
+  [[nodiscard]] double allowed_error(Index j, double value) const {
+    constexpr double floor = sizeof(Real) == sizeof(float) ? 1e-12 : 1e-16;
+    return (j < wanted ? tolerance : 0.25) * std::max(value, 0.0) + floor;
+  }
+};
+
+/// The lowest eigenpairs beyond the null space.
+struct Modes {
+  Eigen::VectorXd values;     ///< Ascending: those wanted, and as many spare ones as were found.
+  RowMatrix<double> vectors;  ///< Orthonormal under the shares.
+  double residual = 0;        ///< The largest among those wanted.
+  int iterations = 0;
+};
+
+}  // namespace spectral::detail

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "spectral/graph/from_neighbors.hpp"
+#include "spectral/graph/kernel_choice.hpp"
+#include "spectral/kernel/auto_kernel.hpp"
+#include "spectral/space/neighbors.hpp"
+
+namespace spectral {
+
+/// The weight of an edge that only one of its ends asks for.
+enum class Symmetry : std::uint8_t {
+  either,  ///< The kernel's full weight: max(A, A').
+  mean,    ///< Half of it: (A + A') / 2.
+};
+
+namespace detail {
+
+inline Graph knn_graph(Geometry& geometry, const KernelChoice& kernel, int count, double one_sided) {
+  geometry.run().report().neighbors = count;
+  const NeighborTable table = geometry.nearest(count);
+  return graph_from_neighbors(table, kernel.bind_or(AutoKernel{}, geometry), one_sided, {}, geometry.run());
+}
+
+}  // namespace detail
+
+/// An edge wherever either point is among the other's nearest. By default there are
+/// ceil(log n) + 1 neighbours. O(n neighbours) after the search.
+struct KnnGraph {
+  static constexpr std::string_view name = "KnnGraph";
+  static constexpr Numbering numbering = Numbering::any;
+  Neighbors neighbors{};
+  Symmetry symmetry = Symmetry::either;
+
+  [[nodiscard]] Graph build(Geometry& geometry, const KernelChoice& kernel) const {
+    const int count = neighbors.resolve(geometry, detail::log_neighbors(geometry.size()), "KnnGraph::neighbors");
+    return detail::knn_graph(geometry, kernel, count, symmetry == Symmetry::mean ? 0.5 : 1);
+  }
+};
+
+}  // namespace spectral

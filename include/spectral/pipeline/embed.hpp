@@ -1,0 +1,164 @@
+#pragma once
+
+// The first half of a fit: from data or an affinity to eigenpairs.
+
+#include "spectral/count/cluster_count.hpp"
+#include "spectral/eigen/solve.hpp"
+#include "spectral/pipeline/spacing.hpp"
+#include "spectral/pipeline/strays.hpp"
+#include "spectral/pipeline/vertices.hpp"
+
+namespace spectral::detail {
+
+/// A solved eigenproblem, with all that labelling it needs.
+struct Embedded {
+  Graph graph{};  ///< Without the strays.
+  Array<int> vertex_of_row{};  ///< A stray row has its host.
+  Array<int> first_copy{};     ///< As in `Vertices`.
+  Array<int> stray_rows{};
+  Components components{};
+  Pencil pencil{};
+  Eigenpairs pairs{};
+  int distinct = 0;       ///< The most clusters that the vertices can fill.
+  int most_clusters = 0;  ///< The most that the eigenpairs were solved for.
+  Report report{};
+};
+
+/// Keeps the first `kept` components, and sends the rows of the others to their hosts.
+inline void set_strays_aside(Embedded& embedded, int kept, const Array<int>& hosts, Run& run) {
+  const Array<int>& component_of = embedded.components.of;
+  Array<int> staying;
+  Array<int> target(component_of.size());
+  for (int i = 0; i < target.size(); ++i) {
+    target[i] = static_cast<int>(staying.size());
+    if (component_of[i] < kept) staying.push_back(i);
+  }
+  for (int i = 0; i < target.size(); ++i) {
+    if (component_of[i] >= kept) target[i] = target[hosts[component_of[i]]];
+  }
+  for (int row = 0; row < embedded.vertex_of_row.size(); ++row) {
+    int& vertex = embedded.vertex_of_row[row];
+    if (component_of[vertex] >= kept) embedded.stray_rows.push_back(row);
+    vertex = target[vertex];
+  }
+  for (Index i = 0; i < staying.size(); ++i) {
+    embedded.components.of[i] = component_of[staying[i]];
+    if (!embedded.first_copy.empty()) embedded.first_copy[i] = target[embedded.first_copy[staying[i]]];
+  }
+  embedded.components.of.resize(staying.size());
+  embedded.components.sizes.resize(kept);
+  if (!embedded.first_copy.empty()) embedded.first_copy.resize(staying.size());
+  embedded.graph = embedded.graph.restricted_to(staying, run);
+}
+
+inline int count_distinct(const Embedded& embedded) {
+  int distinct = embedded.graph.size();
+  for (int i = 0; i < embedded.first_copy.size(); ++i) distinct -= embedded.first_copy[i] != i ? 1 : 0;
+  return distinct;
+}
+
+/// Fills in the rest, given the graph and its numbering. `space` is null for a given affinity.
+inline void solve(Embedded& embedded, const Space* space, const Recipe& recipe, const ClusterCount& count, Run& run) {
+  run.enter(Stage::solve);
+  const Graph& graph = embedded.graph;
+  Components& components = embedded.components = find_components(graph, run);
+  const auto pencil = [&] {
+    if (recipe.laplacian.pencil) return checked(recipe.laplacian.pencil(graph), graph);
+    return checked(space != nullptr ? AutoLaplacian::pencil(graph) : AutoLaplacian::pencil_for_affinity(graph), graph);
+  };
+  embedded.pencil = pencil();
+  Report& report = run.report();
+  report.laplacian = recipe.laplacian.name;
+  report.components = components.count();
+  report.edges = graph.count_edges(run);
+
+  const int most = count.most(count_distinct(embedded));
+  const int eligible = embedded.pencil.without_strays ? sizable_components(components, most) : components.count();
+  const bool surplus = eligible > most && (embedded.pencil.shift == 0 || embedded.pencil.without_strays);
+  const int kept = with_room_for(most, surplus ? most : eligible, components, embedded.first_copy);
+  if (kept < components.count()) {
+    const bool measurable = space != nullptr && space->measurable();
+    set_strays_aside(embedded, kept, measurable ? nearest_hosts(components, kept, *space, run) : hub_hosts(components, kept, graph, surplus), run);
+    embedded.pencil = pencil();
+  }
+  report.strays = static_cast<int>(embedded.stray_rows.size());
+  if (embedded.pencil.shift > 0) report.regularization = embedded.pencil.shift;
+  embedded.distinct = count_distinct(embedded);
+  embedded.most_clusters = most;
+
+  const int wanted = surplus ? most : count.eigenpairs(graph.size());
+  const int spare = surplus ? 0 : std::max(1, (recipe.clusterer.label ? 0 : AutoClusterer::eigenpairs(most)) - wanted);
+  Eigenpairs& pairs = embedded.pairs = lowest_eigenpairs(graph, components, embedded.pencil.shift, embedded.pencil.mass, wanted, spare, run);
+  if (surplus) {  // the components set aside repeat the last eigenvalue
+    pairs.values.conservativeResize(most + 1);
+    pairs.values[most] = pairs.values[most - 1];
+    pairs.nullity = eligible;
+  }
+}
+
+/// NME-SC's measure of a neighbour count: the widest eigengap in range, per neighbour.
+inline double gap_per_neighbor(const Embedded& embedded, const ClusterCount& count, int neighbors) {
+  const Eigenpairs& pairs = embedded.pairs;
+  double gap = 0;
+  for (int k = count.least(pairs.count); k <= count.most(pairs.count) && k < pairs.values.size(); ++k) gap = std::max(gap, Eigengap::score(pairs, k));
+  return gap / pairs.bound / neighbors;
+}
+
+/// `spacing`, if given, receives what a model needs to know of the points.
+template <class Scalar>
+Embedded embed_points(const Data<Scalar>& data, const Recipe& recipe, const ClusterCount& count, const Options& options, Spacing* spacing) {
+  Run run(options);
+  count.check(checked_count(data.rows));
+  run.require_memory(256.0 * static_cast<double>(data.rows), text("a fit of ", data.rows, " points"), "fit a sample with fit_model and predict the rest");
+  run.enter(Stage::search);
+  const Source source = data.open(spacing != nullptr, run);
+  const Vertices vertices(source, recipe, run);
+  Geometry& geometry = vertices.geometry();
+
+  Embedded best;
+  double best_score = -1;
+  const Index trials = std::max<Index>(1, vertices.trials().size());
+  for (Index trial = 0; trial < trials; ++trial) {
+    if (!vertices.trials().empty()) geometry.trial_neighbors = vertices.trials()[trial];
+    Embedded embedded{.graph = vertices.graph(), .vertex_of_row = vertices.of_row(), .first_copy = vertices.first_copy()};
+    if (trial + 1 == trials) {
+      if (spacing != nullptr) *spacing = spacing_of(source, vertices.of_row(), geometry);
+      geometry.forget_neighbors();
+    }
+    solve(embedded, &geometry.space(), recipe, count, run);
+    embedded.report = run.report();
+    const double score = gap_per_neighbor(embedded, count, std::max(1, geometry.trial_neighbors.value_or(1)));
+    if (score <= best_score) continue;
+    best_score = score;
+    best = std::move(embedded);
+  }
+  run.finish();
+  best.report.seconds = run.report().seconds;
+  return best;
+}
+
+/// A template only so that it can be precompiled.
+template <class Scalar>
+Embedded embed_affinity(const MatrixLines& affinity, const Recipe& recipe, const ClusterCount& count, const Options& options) {
+  Run run(options);
+  if (affinity.rows == affinity.cols) count.check(checked_count(affinity.rows));
+  run.enter(Stage::graph);
+  Embedded embedded{.graph = graph_from_matrix(affinity, run), .vertex_of_row = sequence(affinity.rows)};
+  if (!options.weights.empty()) embedded.graph.weigh_vertices(vertex_weights(embedded.vertex_of_row, embedded.graph.size(), run), run);
+  run.report().kernel = run.report().graph = "given";
+  solve(embedded, nullptr, recipe, count, run);
+  run.finish();
+  embedded.report = run.report();
+  return embedded;
+}
+
+template <class Scalar>
+Eigen::SparseMatrix<Scalar> affinity_of(const Data<Scalar>& data, const Recipe& recipe, const Options& options) {
+  Run run(options);
+  checked_count(data.rows);
+  run.enter(Stage::search);
+  const Source source = data.open(false, run);
+  return Vertices(source, recipe, run).affinity<Scalar>();
+}
+
+}  // namespace spectral::detail

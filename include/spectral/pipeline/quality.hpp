@@ -1,0 +1,75 @@
+#pragma once
+
+// How far to trust a partition: its cuts, a confidence per vertex, and notes in plain words.
+
+#include "spectral/pipeline/embed.hpp"
+
+namespace spectral::detail {
+
+inline void measure_cuts(const Graph& graph, const Array<int>& labels, int clusters, Run& run) {
+  const RowMatrix<double> zero = RowMatrix<double>::Zero(clusters, 2);
+  const RowMatrix<double> totals = run.parallel_sum(graph.size(), graph.grain(), zero, [&](Index begin, Index end, RowMatrix<double>& sums) {
+    for (Index i = begin; i < end; ++i) {
+      double leaving = 0;
+      graph.for_each_neighbor(i, [&](int j, double weight) { leaving += labels[j] != labels[i] ? weight : 0; });
+      sums(labels[i], 0) += leaving;
+      sums(labels[i], 1) += graph.degrees()[i];
+    }
+  });
+  const double whole = graph.degrees().sum();
+  Report& report = run.report();
+  for (int c = 0; c < clusters; ++c) {
+    const double cut = totals(c, 0);
+    const double volume = totals(c, 1);
+    report.ncut += cut > 0 ? cut / volume : 0;
+    report.modularity += whole > 0 ? (volume - cut) / whole - (volume / whole) * (volume / whole) : 0;
+    report.conductance.push_back(cut > 0 ? cut / std::max(cut, std::min(volume, whole - volume)) : 0);
+  }
+}
+
+inline Array<float> confidences(const Embedding& embedding, const Array<int>& labels) {
+  const RowMatrix<float>& rows = embedding.rows;
+  Array<float> confidence(rows.rows(), 1.0F);
+  if (embedding.clusters == 1) return confidence;
+  RowMatrix<float> centers = RowMatrix<float>::Zero(embedding.clusters, rows.cols());
+  move_to_means(rows, embedding.weights, labels, centers, embedding.run);
+  const Centers table(centers);
+  embedding.run.parallel_for(rows.rows(), matching_grain(rows, embedding.clusters), [&](Index begin, Index end) {
+    table.match(rows_of(rows, begin, end), [&](Index r, const Centers::Match& match) {
+      const float own = (rows.row(begin + r) - centers.row(labels[begin + r])).squaredNorm();
+      const float next = own + (match.second - match.best);
+      confidence[begin + r] = match.center == labels[begin + r] && next > own ? 1 - std::sqrt(own / next) : 0;
+    });
+  });
+  return confidence;
+}
+
+inline void add_notes(const Embedded& embedded, const ClusterCount& count, int clusters, Run& run) {
+  const Report& report = run.report();
+  const Eigenpairs& pairs = embedded.pairs;
+  if (clusters < count.least(std::numeric_limits<int>::max())) {
+    run.note("There are only ", clusters, " distinct points, and copies share a label, so there are only ", clusters, " clusters.");
+  }
+  if (pairs.nullity > clusters) {
+    run.note("The graph has ", report.components, " components, more than the ", clusters,
+             " clusters, so whole components were merged. Raise k, or connect the graph with more neighbours or a larger radius or sigma.");
+  } else if (report.strays > 0) {
+    run.note(report.strays, " stray points, in components too small to be clusters, were left out of the eigenproblem and have confidence 0.");
+  }
+  const double last = pairs.values[clusters - 1] - pairs.values[0];
+  if (clusters > 1 && pairs.nullity <= clusters && clusters < pairs.values.size() && report.gap < 0.1 * last) {
+    run.note("Eigenvalues ", clusters, " and ", clusters + 1, " are within 10 %, so other partitions are about as good. The data may not have ", clusters,
+             " clusters", count.is_rule() ? "." : "; AutoK scores other counts.");
+  }
+  if (count.is_rule() && clusters == embedded.most_clusters && clusters < embedded.distinct && report.candidates.size() > 1) {
+    run.note("The count chosen is the largest allowed; raise max to see whether there are more clusters.");
+  }
+  if (const auto worst = std::max_element(report.conductance.begin(), report.conductance.end()); *worst > 0.5) {
+    run.note("Cluster ", worst - report.conductance.begin(), " has more weight to the others than within itself; try a smaller k.");
+  }
+  if (report.laplacian == "UnnormalizedLaplacian" && last > 0 && last > 0.5 * (embedded.graph.degrees().array() / embedded.pencil.mass.array()).minCoeff()) {
+    run.note("Eigenvalue ", clusters, " is not well below the smallest degree, so its eigenvector may single out one point. Use RandomWalkLaplacian.");
+  }
+}
+
+}  // namespace spectral::detail

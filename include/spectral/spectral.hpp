@@ -1,0 +1,32 @@
+#pragma once
+
+// The whole library.
+
+// With AVX-512, g++ 12 warns about its own intrinsics wherever Eigen inlines them.
+#if defined(__GNUC__) && !defined(__clang__) && defined(__AVX512F__)
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
+#endif
+
+#include "spectral/clusterer/discretize.hpp"
+#include "spectral/clusterer/kmeans.hpp"
+#include "spectral/clusterer/pivoted_qr.hpp"
+#include "spectral/clustering.hpp"
+#include "spectral/graph/epsilon.hpp"
+#include "spectral/graph/full.hpp"
+#include "spectral/graph/grid.hpp"
+#include "spectral/graph/knn.hpp"
+#include "spectral/graph/mutual_knn.hpp"
+#include "spectral/kernel/exponential.hpp"
+#include "spectral/kernel/gaussian.hpp"
+#include "spectral/kernel/local_gaussian.hpp"
+#include "spectral/kernel/pair_kernel.hpp"
+#include "spectral/kernel/unweighted.hpp"
+#include "spectral/laplacian/random_walk.hpp"
+#include "spectral/laplacian/regularized.hpp"
+#include "spectral/laplacian/symmetric.hpp"
+#include "spectral/laplacian/unnormalized.hpp"
+
+#if defined(__GNUC__) && !defined(__clang__) && defined(__AVX512F__)
+#pragma GCC diagnostic pop
+#endif
