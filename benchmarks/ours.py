@@ -1,7 +1,6 @@
 """Builds and runs our side."""
 
 import json
-import os
 import shlex
 import subprocess
 import sys
@@ -37,9 +36,10 @@ def configured(build: str) -> Path:
 def program(path: str, build: str = "native") -> Path:
     """Brings a program up to date; `path` is relative to the build folder."""
     folder = configured(build)
-    jobs = os.environ.get("CMAKE_BUILD_PARALLEL_LEVEL", str(os.cpu_count()))
-    command = ["cmake", "--build", str(folder), "-j", jobs, "--target", Path(path).name]
-    subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+    command = ["cmake", "--build", str(folder), "--target", Path(path).name]
+    built = subprocess.run(command, capture_output=True, text=True)
+    if built.returncode != 0:
+        sys.exit(built.stdout + built.stderr)
     return folder / path
 
 
