@@ -35,8 +35,15 @@ LABELLERS: dict[str, Callable[[Array], Array]] = {
 }
 
 
+def jobs_for(points: Array) -> int:
+    """Starting joblib's threads takes 10 ms, more than they save on a small input."""
+    return -1 if len(points) > 10_000 else 1
+
+
 def knn_affinity(points: Array, metric: str = "euclidean") -> Affinity:
-    edges = kneighbors_graph(points, NEIGHBORS, metric=metric, include_self=True, n_jobs=-1)
+    edges = kneighbors_graph(
+        points, NEIGHBORS, metric=metric, include_self=True, n_jobs=jobs_for(points)
+    )
     return 0.5 * (edges + edges.T)
 
 
@@ -115,7 +122,9 @@ def measure(
     if task == "file":
         job = fit_file
     elif task == "predict":  # It has no predict; the usual advice is a neighbour vote.
-        model = KNeighborsClassifier(n_jobs=-1).fit(inputs["points"], job())
+        model = KNeighborsClassifier(n_jobs=jobs_for(inputs["queries"])).fit(
+            inputs["points"], job()
+        )
         job = partial(model.predict, inputs["queries"])
     elif task == "pynndescent":  # Compiles its kernels.
         build_affinity(task, {"points": inputs["points"][:5000]}, parameter)
