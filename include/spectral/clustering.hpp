@@ -66,7 +66,7 @@ class SpectralClustering {
   [[nodiscard]] auto embed_affinity(const Matrix& affinity, int most, const Options& options = {}) const {
     using Scalar = detail::RealOf<Matrix>;
     const detail::Recipe steps = recipe();
-    return Spectrum<Scalar>(detail::embed_affinity<Scalar>(detail::lines_of(affinity), steps, most, options), steps.clusterer, options);
+    return Spectrum<Scalar>(detail::embed_affinity<Scalar>(detail::lines_of(affinity), steps, ClusterCount::up_to(most), options), steps.clusterer, options);
   }
 
   /// The weight matrix W as an `Eigen::SparseMatrix`: symmetric, with a zero diagonal.
@@ -93,7 +93,7 @@ class SpectralClustering {
   template <class Scalar>
   [[nodiscard]] Spectrum<Scalar> embed_data(const Data<Scalar>& data, int most, const Options& options) const {
     const detail::Recipe steps = recipe();
-    return {detail::embed_points(data, steps, most, options, nullptr), steps.clusterer, options};
+    return {detail::embed_points(data, steps, ClusterCount::up_to(most), options, nullptr), steps.clusterer, options};
   }
 
   std::tuple<Policies...> policies_;

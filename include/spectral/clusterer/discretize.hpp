@@ -14,8 +14,8 @@ struct Discretize {
     using namespace detail;
     Run& run = embedding.run;
     const Index k = embedding.clusters;
-    const RowMatrix<float> rows = embedded_rows(embedding.eigenpairs.vectors, Eigen::VectorXd::Ones(k), true, run);
-    const RowMatrix<float> sample = rows_at(rows, sample_of(embedding, 2048 + 32 * k).vertices);
+    const RowMatrix<float> rows = embedded_rows(embedding.solution.pairs.vectors, {}, Eigen::VectorXd::Ones(k), true, run);
+    const RowMatrix<float> sample = rows_at(rows, sample_of(embedding.solution, k, run).vertices);
     RowMatrix<float> directions = rows_at(sample, pivot_rows(sample, {}, run));
     Array<int> labels;
     for (int step = 0; step < 50; ++step) {

@@ -53,7 +53,7 @@ struct KMeans {
   [[nodiscard]] std::vector<int> label(const Embedding& embedding) const {
     if (restarts < 1) detail::fail("KMeans::restarts is ", restarts, "; it must be at least 1");
     Run& run = embedding.run;
-    const detail::Sample sample = detail::sample_of(embedding, 2048 + 32 * Index{embedding.clusters});
+    const detail::Sample sample = detail::sample_of(embedding.solution, embedding.clusters, run);
     const RowMatrix<float> rows = detail::rows_at(embedding.rows, sample.vertices);
     detail::Array<RowMatrix<float>> centers(restarts);
     detail::Array<double> costs(restarts);

@@ -92,7 +92,7 @@ inline Array<int> lloyd(const RowMatrix<float>& rows, Span<const double> weights
   Array<int> labels(rows.rows(), -1);
   for (int step = 0; step < most_steps; ++step) {
     if (static_cast<double>(assign(rows, centers, labels, run)) <= settled * static_cast<double>(rows.rows())) break;
-    move_to_means(rows, weights, labels, centers, run);
+    if (step + 1 < most_steps) move_to_means(rows, weights, labels, centers, run);
   }
   return labels;
 }

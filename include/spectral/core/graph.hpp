@@ -7,6 +7,7 @@
 
 #include "spectral/core/array.hpp"
 #include "spectral/core/run.hpp"
+#include "spectral/core/simd.hpp"
 
 namespace spectral {
 
@@ -67,7 +68,7 @@ class Graph {
   void write_row(Index i, const Fill& fill) {
     const NewRow edges = unfinished_row(i);
     fill(edges);
-    degrees_[i] = Eigen::Map<const Eigen::VectorXd>(edges.weights, edges.size).sum();
+    degrees_[i] = detail::sum_of(edges.weights, edges.size);
   }
 
   /// Lets `fill(i, row)` write every row.

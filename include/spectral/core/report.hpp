@@ -38,6 +38,7 @@ struct Report {
 
   // The graph.
   int duplicates = 0;  ///< Rows equal to an earlier row.
+  double dimension = 0;  ///< That the data shows, whatever its number of columns.
   std::int64_t edges = 0;
   int components = 0;
   int strays = 0;  ///< Points in components that were left out of the eigenproblem.

@@ -35,6 +35,17 @@ template <class Update>
   for (Index c = whole; c < count; ++c) update(c);
 }
 
+/// Eigen's order of summation follows the address, and so differs from run to run. This does not.
+inline double sum_of(const double* values, Index count) {
+  std::array<double, 4> sums{};
+  Index i = 0;
+  for (; i + 4 <= count; i += 4) {
+    for (Index c = 0; c < 4; ++c) sums.data()[c] += values[i + c];
+  }
+  for (; i < count; ++i) sums[0] += values[i];
+  return (sums[0] + sums[2]) + (sums[1] + sums[3]);
+}
+
 template <int Bytes>
 using VectorBytes = std::integral_constant<int, Bytes>;
 

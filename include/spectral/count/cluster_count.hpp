@@ -1,10 +1,9 @@
 #pragma once
 
 #include <concepts>
+#include <optional>
 #include <vector>
 
-#include "spectral/core/errors.hpp"
-#include "spectral/core/report.hpp"
 #include "spectral/count/auto_k.hpp"
 #include "spectral/count/eigengap.hpp"
 
@@ -18,40 +17,43 @@ class ClusterCount {
   ClusterCount(Eigengap rule) : min_(rule.min), max_(rule.max), score_(Eigengap::score) {}
   ClusterCount(AutoK rule) : min_(rule.min), max_(rule.max), score_(AutoK::score) {}
 
+  /// Any count up to `most`, to be named after the solve.
+  static ClusterCount up_to(int most) {
+    ClusterCount count(most);
+    count.open_ = true;
+    return count;
+  }
+
   /// Throws unless the count suits this many points.
   void check(Index points) const {
-    if (score_ == nullptr && (min_ < 1 || min_ > points)) detail::fail("k is ", min_, "; it must be from 1 to the number of points, ", points);
+    if (!is_rule() && (min_ < 1 || min_ > points)) detail::fail("k is ", min_, "; it must be from 1 to the number of points, ", points);
     if (min_ < 1 || min_ > max_ || min_ > points) {
       detail::fail("the range of k is {.min = ", min_, ", .max = ", max_, "}; it needs 1 <= min <= max, and min at most the number of points, ", points);
     }
   }
 
   [[nodiscard]] bool is_rule() const { return score_ != nullptr; }
-  [[nodiscard]] int least(int vertices) const { return static_cast<int>(std::min<Index>(min_, vertices)); }
-  [[nodiscard]] int most(int vertices) const { return static_cast<int>(std::min<Index>(max_, vertices)); }
-  /// The eigenpairs to solve for. A rule must see the eigenvalue after its last candidate.
-  [[nodiscard]] int eigenpairs(int vertices) const { return std::min(most(vertices) + (is_rule() ? 1 : 0), vertices); }
+  /// The count, if it is known before the solve.
+  [[nodiscard]] std::optional<int> fixed() const { return is_rule() || open_ ? std::nullopt : std::optional(static_cast<int>(max_)); }
+  [[nodiscard]] int least(int limit) const { return static_cast<int>(std::min<Index>(min_, limit)); }
+  [[nodiscard]] int most(int limit) const { return static_cast<int>(std::min<Index>(max_, limit)); }
 
-  /// The score of each k that the rule allows and these eigenvalues can judge.
-  [[nodiscard]] std::vector<Candidate> candidates(const detail::Eigenpairs& pairs, int limit) const {
-    std::vector<Candidate> all;
-    for (int k = least(limit); is_rule() && k <= most(limit) && k < pairs.values.size(); ++k) all.push_back({k, score_(pairs, k)});
-    return all;
-  }
-
-  /// The best candidate, the lowest among equals. With more components than the rule allows
-  /// clusters, there is no gap to go by, and the answer is the most that it allows.
-  [[nodiscard]] int choose(const detail::Eigenpairs& pairs, int limit) const {
-    if (pairs.nullity > most(limit)) return most(limit);
-    Candidate best{least(limit), -1e300};
-    for (const Candidate& candidate : candidates(pairs, limit)) best = candidate.score > best.score ? candidate : best;
-    return best.clusters;
+  /// The best count up to `limit`, the lowest among equals; the scores go in the report. With more
+  /// components than a rule allows clusters there is no gap to go by, and it takes its most.
+  int choose(const detail::Solution& solution, int limit, Run& run) const {
+    std::vector<Candidate>& candidates = run.report().candidates;
+    for (int k = least(limit); is_rule() && k <= most(limit) && k < solution.pairs.values.size(); ++k) candidates.push_back({k, 0});
+    if (candidates.empty()) return most(limit);
+    score_(candidates, solution, run);
+    const Candidate best = *std::max_element(candidates.begin(), candidates.end(), [](const Candidate& a, const Candidate& b) { return a.score < b.score; });
+    return best.score > 0 && solution.pairs.nullity <= most(limit) ? best.clusters : most(limit);
   }
 
  private:
   Index min_;
   Index max_;
-  double (*score_)(const detail::Eigenpairs&, int) = nullptr;
+  void (*score_)(std::vector<Candidate>&, const detail::Solution&, Run&) = nullptr;
+  bool open_ = false;
 };
 
 }  // namespace spectral

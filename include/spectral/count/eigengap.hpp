@@ -1,6 +1,8 @@
 #pragma once
 
-#include "spectral/eigen/eigenpairs.hpp"
+#include <vector>
+
+#include "spectral/clusterer/embedding.hpp"
 
 namespace spectral {
 
@@ -9,7 +11,9 @@ struct Eigengap {
   int min = 2;
   int max = 10;
 
-  [[nodiscard]] static double score(const detail::Eigenpairs& pairs, int k) { return pairs.values[k] - pairs.values[k - 1]; }
+  static void score(std::vector<Candidate>& candidates, const detail::Solution& solution, Run& /*run*/) {
+    for (auto& [k, score] : candidates) score = solution.pairs.values[k] - solution.pairs.values[k - 1];
+  }
 };
 
 }  // namespace spectral

@@ -4,24 +4,54 @@
 
 namespace spectral {
 
-/// The default.
+/// The default: a 16-NN graph on the distinct points that is nearly mutual, and connected.
+///
+/// A one-sided edge has a tenth of its weight. In low dimension an edge also counts by the
+/// neighbours that its ends share, which thins the bridges between clusters. Components are joined
+/// along their shortest links, except that the k farthest apart stay apart if there are k or more.
 struct AutoGraph {
   static constexpr std::string_view name = "AutoGraph";
   static constexpr Numbering numbering = Numbering::distinct;
   Neighbors neighbors{};
 
   [[nodiscard]] Graph build(Geometry& geometry, const KernelChoice& kernel) const {
-    Run& run = geometry.run();
-    const int count = neighbors.resolve(geometry, 16, "AutoGraph::neighbors");
-    run.report().neighbors = count;
-    const NeighborTable table = geometry.nearest(count);
-    run.enter(Stage::graph);
-    detail::Array<detail::Link> links;
-    if (geometry.space().measurable()) {
-      detail::DisjointSets sets = detail::connected_sets(table, detail::unlimited, run);
-      links = detail::joining_links(geometry.space(), table, sets, run);
+    const NeighborTable table = geometry.nearest(neighbors.resolve(geometry, AutoKernel::neighbors, "AutoGraph::neighbors"));
+    const Similarity similarity = kernel.bind_or(AutoKernel{}, geometry);
+    geometry.run().enter(Stage::graph);
+    const detail::Array<detail::Link> links = bridges(geometry, table);
+    const detail::Linking linking{.one_sided = 0.1, .shared_neighbors = !geometry.high_dimensional(), .links = links};
+    return detail::graph_from_neighbors(table, similarity, linking, geometry.run());
+  }
+
+ private:
+  static detail::Array<detail::Link> bridges(Geometry& geometry, const NeighborTable& table) {
+    using namespace detail;
+    if (!geometry.space().measurable()) return {};
+    DisjointSets sets = connected_sets(table, unlimited, geometry.run());
+    if (sets.count() == 1) return {};
+    const Array<int> set_of = sets.labels();
+    Array<int> sizes(sets.count(), 0);
+    for (const int set : set_of) ++sizes[set];
+    Array<Link> links = joining_links(geometry.space(), table, sets, geometry.run());
+
+    const int clusters = geometry.clusters.value_or(1);
+    const auto sizable = [&](int size) { return size >= tiny_share * geometry.size() / clusters; };
+    auto apart = std::count_if(sizes.begin(), sizes.end(), sizable);
+    if (apart < clusters || clusters == 1) return links;
+    std::sort(links.begin(), links.end());
+    DisjointSets joined(static_cast<int>(sizes.size()));
+    Array<Link> used;
+    for (const Link& link : links) {
+      const int a = joined.find(set_of[link.from]);
+      const int b = joined.find(set_of[link.to]);
+      const bool both = sizable(sizes[a]) && sizable(sizes[b]);
+      if (both && apart == clusters) continue;
+      apart -= both ? 1 : 0;
+      joined.unite(a, b);
+      sizes[a] = sizes[b] = std::max(sizes[a], sizes[b]);
+      used.push_back(link);
     }
-    return detail::graph_from_neighbors(table, kernel.bind_or(AutoKernel{}, geometry), 0.1, links, run);
+    return used;
   }
 };
 

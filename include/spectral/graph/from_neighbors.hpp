@@ -2,80 +2,145 @@
 
 // Writes a symmetric graph from neighbour lists straight into compressed rows.
 
-#include <atomic>
+#include <optional>
 
 #include "spectral/core/graph.hpp"
 #include "spectral/kernel/similarity.hpp"
 
 namespace spectral::detail {
 
-/// Which entries of a neighbour table are returned, and who lists each point in vain.
-class Reciprocity {
- public:
-  Reciprocity(const NeighborTable& table, Run& run) : table_(table), mutual_(table.size() * table.count()) {
-    run.parallel_for(table.size(), grain_for(4 * Index{table.count()}), [&](Index begin, Index end) {
-      for (auto i = static_cast<int>(begin); i < end; ++i) {
-        for (int t = 0; t < table.count(); ++t) mutual_[i * Index{table.count()} + t] = lists(table.neighbors(table.neighbors(i)[t]), i) ? 1 : 0;
-      }
-    }, 0.2);
-  }
-
-  [[nodiscard]] bool mutual(Index i, int t) const { return mutual_[i * table_.count() + t] != 0; }
-
- private:
-  static bool lists(Span<const int> neighbors, int i) {
-    int found = 0;
-    for_each_index(neighbors.size(), [&](Index t) { found |= neighbors[t] == i ? 1 : 0; });
-    return found != 0;
-  }
-
-  const NeighborTable& table_;
-  Array<std::uint8_t> mutual_;
+/// How neighbour lists become edges, beyond the kernel's weight.
+struct Linking {
+  double one_sided = 1;  ///< The factor where only one end lists the other. 0 drops such edges.
+  /// Whether to multiply by the squared share of neighbours that the two ends have in common.
+  bool shared_neighbors = false;
+  Span<const Link> links{};  ///< Further edges, which count as one-sided.
 };
 
-/// A weight is the similarity, times `one_sided` if only one end lists the other. The `links` are
-/// further edges, weighted in the same way.
-inline Graph graph_from_neighbors(const NeighborTable& table, const Similarity& similarity, double one_sided, Span<const Link> links, Run& run) {
-  run.enter(Stage::graph);
-  const Index n = table.size();
-  const int count = table.count();
-  const Reciprocity reciprocity(table, run);
-  const auto for_each_incoming = [&](const auto& visit) {
-    for (int i = 0; i < n && one_sided > 0; ++i) {
-      if (i % 4096 == 0) run.advance();
-      for (int t = 0; t < count; ++t) {
-        if (!reciprocity.mutual(i, t)) visit(table.neighbors(i)[t], i, table.distances(i)[t]);
+class NeighborGraphWriter {
+ public:
+  NeighborGraphWriter(const NeighborTable& table, const Linking& linking, Run& run)
+      : table_(table), count_(table.count()), linking_(linking), run_(run), mutual_(table.size() * count_), incoming_(table.size(), 0) {}
+
+  Graph write(const Similarity& similarity) {
+    Array<int> sizes = find_mutual();
+    for_each_incoming([&](int to, int, double) { ++sizes[to]; });
+    Graph graph(sizes, run_);
+    for_each_incoming([&](int to, int from, double length) {
+      const Graph::NewRow row = graph.unfinished_row(to);
+      const Index at = row.size - ++incoming_[to];
+      row.neighbors[at] = from;
+      row.weights[at] = length;
+    });
+    graph.write_rows(run_, [&](int i, const Graph::NewRow& row) {
+      const std::uint8_t* mutual = &mutual_[i * count_];
+      const Index own = row.size - incoming_[i];
+      for (Index t = 0, at = 0; at < own; ++t) {
+        row.neighbors[at] = table_.neighbors(i)[t];
+        row.weights[at] = table_.distances(i)[t];
+        at += own == count_ ? 1 : mutual[t];
+      }
+      similarity.weigh(i, {row.neighbors, row.size}, row.weights);
+      if (linking_.one_sided > 0 && linking_.one_sided < 1) {
+        const std::array factors{linking_.one_sided, 1.0};
+        for (Index e = 0; e < row.size; ++e) row.weights[e] *= factors[e < own ? mutual[e] : 0U];
+      }
+      if (linking_.shared_neighbors) weigh_by_shared(i, row);
+    });
+    return graph;
+  }
+
+ private:
+  static constexpr Index group = 16;  // numbers that are compared at once
+
+  // Returns how many entries of its own list each row keeps.
+  Array<int> find_mutual() {
+    Array<int> kept(table_.size());
+    run_.parallel_for(table_.size(), grain_for(4 * count_), [&](Index begin, Index end) {
+      with_widest_vectors([&](auto) {
+        for (auto i = static_cast<int>(begin); i < end; ++i) {
+          int found = 0;
+          for (Index t = 0; t < count_; ++t) {
+            const int listed = occurrences(table_.neighbors(table_.neighbors(i)[t]), i);
+            mutual_[i * count_ + t] = static_cast<std::uint8_t>(listed);
+            found += listed;
+          }
+          kept[i] = linking_.one_sided > 0 ? table_.count() : found;
+        }
+      });
+    }, 0.2);
+    return kept;
+  }
+
+  [[gnu::always_inline]] static int occurrences(Span<const int> list, int value) {
+    int found = 0;
+    Index t = 0;
+    for (; t + group <= list.size(); t += group) {
+#pragma GCC unroll 1
+      for (Index c = 0; c < group; ++c) found += list[t + c] == value ? 1 : 0;
+    }
+    for (; t < list.size(); ++t) found += list[t] == value ? 1 : 0;
+    return found;
+  }
+
+  // Calls `visit(to, from, length)` for each edge that `to` does not list itself.
+  template <class Visit>
+  void for_each_incoming(const Visit& visit) const {
+    constexpr Index batch = 4096;
+    Array<Index> entries(batch + 1);
+    for (Index first = 0; first < mutual_.size() && linking_.one_sided > 0; first += batch) {
+      run_.advance();
+      Index found = 0;
+      for (Index entry = first; entry < std::min(mutual_.size(), first + batch); ++entry) {
+        entries[found] = entry;
+        found += 1 - mutual_[entry];
+      }
+      for (Index at = 0; at < found; ++at) {
+        const Index from = entries[at] / count_;
+        visit(table_.neighbors(from)[entries[at] % count_], static_cast<int>(from), table_.distances(from)[entries[at] % count_]);
       }
     }
-    for (const Link& link : links) {
+    for (const Link& link : linking_.links) {
       visit(link.to, link.from, link.length);
       visit(link.from, link.to, link.length);
     }
-  };
-  Array<int> sizes(n, one_sided > 0 ? count : 0);
-  Array<int> filled(n, 0);
-  for (Index i = 0; i < n && one_sided == 0; ++i) {
-    for (int t = 0; t < count; ++t) sizes[i] += reciprocity.mutual(i, t) ? 1 : 0;
   }
-  for_each_incoming([&](int to, int, double) { ++sizes[to]; });
-  Graph graph(sizes, run);
-  for_each_incoming([&](int to, int from, double length) {
-    const Graph::NewRow row = graph.unfinished_row(to);
-    row.neighbors[filled[to]] = from;
-    row.weights[filled[to]++] = length;
-  });
-  graph.write_rows(run, [&](int i, const Graph::NewRow& row) {
-    Index at = filled[i];
-    for (int t = 0; t < count; ++t) {
-      if (one_sided == 0 && !reciprocity.mutual(i, t)) continue;
-      row.neighbors[at] = table.neighbors(i)[t];
-      row.weights[at++] = table.distances(i)[t];
-    }
-    similarity.weigh(i, {row.neighbors, row.size}, row.weights);
-    if (one_sided == 0 || one_sided == 1) return;
-    for (Index e = 0; e < row.size; ++e) row.weights[e] *= e >= filled[i] && reciprocity.mutual(i, static_cast<int>(e - filled[i])) ? 1 : one_sided;
-  });
-  return graph;
+
+  void weigh_by_shared(int i, const Graph::NewRow& row) const {
+    with_widest_vectors([&](auto) {
+      const double per_neighbor = 1 / static_cast<double>(count_);
+      for (Index e = 0; e < row.size; ++e) {
+        const int* own = table_.neighbors(i).data();
+        const Span<const int> theirs = table_.neighbors(row.neighbors[e]);
+        int shared = 1;
+        Index t = 0;
+        for (; t + group <= count_; t += group) {
+          std::array<int, group> hits{};
+          for (const int j : theirs) {
+#pragma GCC unroll 1
+            for (Index c = 0; c < group; ++c) hits.data()[c] += own[t + c] == j ? 1 : 0;
+          }
+#pragma GCC unroll 1
+          for (Index c = 0; c < group; ++c) shared += hits.data()[c];
+        }
+        for (; t < count_; ++t) shared += occurrences(theirs, own[t]);
+        row.weights[e] *= (shared * per_neighbor) * (shared * per_neighbor);
+      }
+    });
+  }
+
+  const NeighborTable& table_;
+  Index count_;
+  Linking linking_;
+  Run& run_;
+  Array<std::uint8_t> mutual_;
+  Array<int> incoming_;
+};
+
+inline Graph graph_from_neighbors(const NeighborTable& table, const Similarity& similarity, const Linking& linking, Run& run) {
+  run.report().neighbors = table.count();
+  run.enter(Stage::graph);
+  return NeighborGraphWriter(table, linking, run).write(similarity);
 }
 
 }  // namespace spectral::detail

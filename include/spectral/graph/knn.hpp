@@ -13,16 +13,6 @@ enum class Symmetry : std::uint8_t {
   mean,    ///< Half of it: (A + A') / 2.
 };
 
-namespace detail {
-
-inline Graph knn_graph(Geometry& geometry, const KernelChoice& kernel, int count, double one_sided) {
-  geometry.run().report().neighbors = count;
-  const NeighborTable table = geometry.nearest(count);
-  return graph_from_neighbors(table, kernel.bind_or(AutoKernel{}, geometry), one_sided, {}, geometry.run());
-}
-
-}  // namespace detail
-
 /// An edge wherever either point is among the other's nearest. By default there are
 /// ceil(log n) + 1 neighbours. O(n neighbours) after the search.
 struct KnnGraph {
@@ -33,7 +23,8 @@ struct KnnGraph {
 
   [[nodiscard]] Graph build(Geometry& geometry, const KernelChoice& kernel) const {
     const int count = neighbors.resolve(geometry, detail::log_neighbors(geometry.size()), "KnnGraph::neighbors");
-    return detail::knn_graph(geometry, kernel, count, symmetry == Symmetry::mean ? 0.5 : 1);
+    const NeighborTable table = geometry.nearest(count);
+    return detail::graph_from_neighbors(table, kernel.bind_or(AutoKernel{}, geometry), {.one_sided = symmetry == Symmetry::mean ? 0.5 : 1}, geometry.run());
   }
 };
 

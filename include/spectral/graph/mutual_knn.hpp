@@ -13,7 +13,8 @@ struct MutualKnnGraph {
 
   [[nodiscard]] Graph build(Geometry& geometry, const KernelChoice& kernel) const {
     const int count = neighbors.resolve(geometry, 2 * detail::log_neighbors(geometry.size()), "MutualKnnGraph::neighbors");
-    return detail::knn_graph(geometry, kernel, count, 0);
+    const NeighborTable table = geometry.nearest(count);
+    return detail::graph_from_neighbors(table, kernel.bind_or(AutoKernel{}, geometry), {.one_sided = 0}, geometry.run());
   }
 };
 

@@ -8,10 +8,10 @@ namespace spectral::detail {
 
 /// A positive length for each point: the mean distance to its neighbours `first` to `last`, counted
 /// from 1. A point whose neighbours are all copies of it gets the smallest length of any other.
-inline std::shared_ptr<const Array<double>> local_scales(Geometry& geometry, int first, int last) {
+inline std::shared_ptr<Array<double>> local_scales(Geometry& geometry, int first, int last) {
   const NeighborTable table = geometry.nearest(last);
   first = std::min(first, table.count());
-  const auto scales = std::make_shared<Array<double>>(table.size());
+  auto scales = std::make_shared<Array<double>>(table.size());
   geometry.run().parallel_for(table.size(), grain_for(table.count()), [&](Index begin, Index end) {
     for (Index i = begin; i < end; ++i) {
       const Span<double> lengths = table.distances(i).slice(first - 1, table.count());

@@ -1,19 +1,21 @@
 #pragma once
 
+#include "spectral/core/growth.hpp"
 #include "spectral/laplacian/regularized.hpp"
 
 namespace spectral {
 
-/// The default.
+/// The default: L_sym without the tiny components. A given affinity that looks like a network gets
+/// `RegularizedLaplacian`, which would ruin a mesh or a graph on points.
 struct AutoLaplacian {
   static constexpr std::string_view name = "AutoLaplacian";
 
-  [[nodiscard]] static Pencil pencil(const Graph& graph) {
-    Pencil chosen = RegularizedLaplacian{.tau = 0}.pencil(graph);
+  [[nodiscard]] static Pencil pencil(const Graph& graph, bool may_be_network = false) {
+    const bool network = may_be_network && detail::Growth(graph).is_network();
+    Pencil chosen = (network ? RegularizedLaplacian{} : RegularizedLaplacian{.tau = 0}).pencil(graph);
     chosen.without_strays = true;
     return chosen;
   }
-  [[nodiscard]] static Pencil pencil_for_affinity(const Graph& graph) { return pencil(graph); }
 };
 
 }  // namespace spectral

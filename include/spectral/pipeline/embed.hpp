@@ -10,15 +10,16 @@
 
 namespace spectral::detail {
 
-/// A solved eigenproblem, with all that labelling it needs.
-struct Embedded {
-  Graph graph{};  ///< Without the strays.
+/// A solution without the strays, and the way back from its vertices to the caller's rows.
+struct Embedded : Solution {
+  Embedded() = default;
+  Embedded(Graph weights, Array<int> vertices, Array<int> copies)
+      : Solution{.graph = std::move(weights)}, vertex_of_row(std::move(vertices)), first_copy(std::move(copies)) {}
+
   Array<int> vertex_of_row{};  ///< A stray row has its host.
   Array<int> first_copy{};     ///< As in `Vertices`.
   Array<int> stray_rows{};
   Components components{};
-  Pencil pencil{};
-  Eigenpairs pairs{};
   int distinct = 0;       ///< The most clusters that the vertices can fill.
   int most_clusters = 0;  ///< The most that the eigenpairs were solved for.
   Report report{};
@@ -64,7 +65,7 @@ inline void solve(Embedded& embedded, const Space* space, const Recipe& recipe, 
   Components& components = embedded.components = find_components(graph, run);
   const auto pencil = [&] {
     if (recipe.laplacian.pencil) return checked(recipe.laplacian.pencil(graph), graph);
-    return checked(space != nullptr ? AutoLaplacian::pencil(graph) : AutoLaplacian::pencil_for_affinity(graph), graph);
+    return checked(AutoLaplacian::pencil(graph, space == nullptr), graph);
   };
   embedded.pencil = pencil();
   Report& report = run.report();
@@ -85,9 +86,13 @@ inline void solve(Embedded& embedded, const Space* space, const Recipe& recipe, 
   if (embedded.pencil.shift > 0) report.regularization = embedded.pencil.shift;
   embedded.distinct = count_distinct(embedded);
   embedded.most_clusters = most;
+  if (report.dimension == 0) report.dimension = Growth(graph).dimension();
+  embedded.dimension = report.dimension;
 
-  const int wanted = surplus ? most : count.eigenpairs(graph.size());
-  const int spare = surplus ? 0 : std::max(1, (recipe.clusterer.label ? 0 : AutoClusterer::eigenpairs(most)) - wanted);
+  // A rule must see the eigenvalue after its last candidate.
+  const int wanted = std::min(graph.size(), most + (count.is_rule() && !surplus ? 1 : 0));
+  const bool spares_help = !recipe.clusterer.label && most > components.count();
+  const int spare = surplus ? 0 : std::max(1, spares_help ? AutoClusterer::eigenpairs(most) - wanted : 0);
   Eigenpairs& pairs = embedded.pairs = lowest_eigenpairs(graph, components, embedded.pencil.shift, embedded.pencil.mass, wanted, spare, run);
   if (surplus) {  // the components set aside repeat the last eigenvalue
     pairs.values.conservativeResize(most + 1);
@@ -100,7 +105,7 @@ inline void solve(Embedded& embedded, const Space* space, const Recipe& recipe, 
 inline double gap_per_neighbor(const Embedded& embedded, const ClusterCount& count, int neighbors) {
   const Eigenpairs& pairs = embedded.pairs;
   double gap = 0;
-  for (int k = count.least(pairs.count); k <= count.most(pairs.count) && k < pairs.values.size(); ++k) gap = std::max(gap, Eigengap::score(pairs, k));
+  for (int k = count.least(embedded.most_clusters); k <= embedded.most_clusters && k < pairs.values.size(); ++k) gap = std::max(gap, pairs.values[k] - pairs.values[k - 1]);
   return gap / pairs.bound / neighbors;
 }
 
@@ -114,13 +119,14 @@ Embedded embed_points(const Data<Scalar>& data, const Recipe& recipe, const Clus
   const Source source = data.open(spacing != nullptr, run);
   const Vertices vertices(source, recipe, run);
   Geometry& geometry = vertices.geometry();
+  geometry.clusters = count.fixed();
 
   Embedded best;
   double best_score = -1;
   const Index trials = std::max<Index>(1, vertices.trials().size());
   for (Index trial = 0; trial < trials; ++trial) {
     if (!vertices.trials().empty()) geometry.trial_neighbors = vertices.trials()[trial];
-    Embedded embedded{.graph = vertices.graph(), .vertex_of_row = vertices.of_row(), .first_copy = vertices.first_copy()};
+    Embedded embedded(vertices.graph(), vertices.of_row(), vertices.first_copy());
     if (trial + 1 == trials) {
       if (spacing != nullptr) *spacing = spacing_of(source, vertices.of_row(), geometry);
       geometry.forget_neighbors();
@@ -143,7 +149,8 @@ Embedded embed_affinity(const MatrixLines& affinity, const Recipe& recipe, const
   Run run(options);
   if (affinity.rows == affinity.cols) count.check(checked_count(affinity.rows));
   run.enter(Stage::graph);
-  Embedded embedded{.graph = graph_from_matrix(affinity, run), .vertex_of_row = sequence(affinity.rows)};
+  Graph graph = graph_from_matrix(affinity, run);
+  Embedded embedded(std::move(graph), sequence(affinity.rows), {});
   if (!options.weights.empty()) embedded.graph.weigh_vertices(vertex_weights(embedded.vertex_of_row, embedded.graph.size(), run), run);
   run.report().kernel = run.report().graph = "given";
   solve(embedded, nullptr, recipe, count, run);

@@ -74,13 +74,12 @@ Result<Scalar> label_embedded(const Embedded& embedded, const ClusterCount& coun
   Report& report = run.report();
   const Eigenpairs& pairs = embedded.pairs;
   report.clusterer = clusterer.name;
-  report.candidates = count.candidates(pairs, embedded.most_clusters);
-  const int k = count.choose(pairs, embedded.most_clusters);
+  const int k = count.choose(embedded, embedded.most_clusters, run);
   report.next_eigenvalue = pairs.values[std::min<Index>(k, pairs.values.size() - 1)];
   report.gap = report.next_eigenvalue - pairs.values[k - 1];
 
-  const Embedding embedding{embedded_rows(pairs.vectors, Eigen::VectorXd::Ones(k), embedded.pencil.unit_rows, run), k,
-                            embedded.graph.vertex_weights(), embedded.graph, embedded.pencil, pairs, run};
+  const Embedding embedding{embedded_rows(pairs.vectors, {}, Eigen::VectorXd::Ones(k), embedded.pencil.unit_rows, run), k,
+                            embedded.graph.vertex_weights(), count.is_rule(), embedded, run};
   Array<int> labels = cluster(embedded, embedding, clusterer);
   complete(embedding, embedded.first_copy, labels);
   const Array<float> confidence = confidences(embedding, labels);
@@ -105,7 +104,7 @@ Result<Scalar> label_embedded(const Embedded& embedded, const ClusterCount& coun
   for (int& label : labels) label = number[label];
   report.sizes.assign(static_cast<std::size_t>(k), 0);
   for (int& label : row_labels) ++Span<int>(report.sizes)[label = number[label]];
-  measure_cuts(embedded.graph, labels, k, run);
+  report_cuts(Partition(embedded.graph, std::move(labels), k, run), embedded.graph.degrees().sum(), report);
   add_notes(embedded, count, k, run);
   run.finish();
   result.report = std::move(report);

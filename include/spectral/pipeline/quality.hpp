@@ -6,22 +6,9 @@
 
 namespace spectral::detail {
 
-inline void measure_cuts(const Graph& graph, const Array<int>& labels, int clusters, Run& run) {
-  const RowMatrix<double> zero = RowMatrix<double>::Zero(clusters, 2);
-  const RowMatrix<double> totals = run.parallel_sum(graph.size(), graph.grain(), zero, [&](Index begin, Index end, RowMatrix<double>& sums) {
-    for (Index i = begin; i < end; ++i) {
-      double leaving = 0;
-      graph.for_each_neighbor(i, [&](int j, double weight) { leaving += labels[j] != labels[i] ? weight : 0; });
-      sums(labels[i], 0) += leaving;
-      sums(labels[i], 1) += graph.degrees()[i];
-    }
-  });
-  const double whole = graph.degrees().sum();
-  Report& report = run.report();
-  for (int c = 0; c < clusters; ++c) {
-    const double cut = totals(c, 0);
-    const double volume = totals(c, 1);
-    report.ncut += cut > 0 ? cut / volume : 0;
+inline void report_cuts(const Partition& partition, double whole, Report& report) {
+  report.ncut = partition.ncut();
+  for (const auto& [cut, volume, size] : partition.clusters()) {
     report.modularity += whole > 0 ? (volume - cut) / whole - (volume / whole) * (volume / whole) : 0;
     report.conductance.push_back(cut > 0 ? cut / std::max(cut, std::min(volume, whole - volume)) : 0);
   }

@@ -12,7 +12,7 @@ namespace spectral::detail {
 /// under a tenth of an average cluster's vertices, or a hundredth if there are just k components.
 inline int sizable_components(const Components& components, int clusters) {
   const double average = static_cast<double>(components.of.size()) / clusters;
-  const double least = std::max(std::min(3.0, average / 2), (components.count() == clusters ? 0.01 : 0.1) * average);
+  const double least = std::max(std::min(3.0, average / 2), (components.count() == clusters ? 0.1 : 1) * tiny_share * average);
   const auto sizable = std::count_if(components.sizes.begin(), components.sizes.end(), [&](int size) { return size >= least; });
   return std::max(1, static_cast<int>(sizable));
 }

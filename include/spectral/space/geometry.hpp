@@ -3,9 +3,13 @@
 #include <cmath>
 #include <optional>
 
+#include "spectral/core/random.hpp"
 #include "spectral/space/spanning_tree.hpp"
 
 namespace spectral {
+
+/// The defaults treat data that shows more dimensions than this as high-dimensional.
+inline constexpr double most_low_dimension = 4;
 
 /// What a kernel and a graph may ask about the points of one fit. It caches the neighbour table and
 /// the spanning tree, so the two share one search without knowing each other.
@@ -28,6 +32,25 @@ class Geometry {
     return table_.first(count);
   }
 
+  /// Whether the points fill many dimensions, judged by how slowly the distance grows from the 8th
+  /// neighbour to the 16th (Levina and Bickel, 2004). A few points cannot show that.
+  bool high_dimensional() {
+    double& dimension = run_.report().dimension;
+    if (dimension == 0) {
+      const NeighborTable table = nearest(16);
+      const int near = std::max(1, table.count() / 2);
+      double growth = 1e-9;
+      double counted = 0;
+      for (const int i : detail::Random(0).sample(size(), 2048)) {
+        if (table.distances(i)[near - 1] == 0) continue;
+        growth += std::min(8.0, std::log(table.distances(i)[table.count() - 1] / table.distances(i)[near - 1]));
+        ++counted;
+      }
+      dimension = std::clamp(std::log(1.0 * table.count() / near) * counted / growth, 0.5, 1000.0);
+    }
+    return dimension > most_low_dimension && size() > 64;
+  }
+
   /// Frees the table.
   void forget_neighbors() { table_ = {}; }
 
@@ -40,6 +63,8 @@ class Geometry {
   [[nodiscard]] const detail::Space& space() const { return space_; }
   [[nodiscard]] Run& run() const { return run_; }
 
+  /// The cluster count, if the caller gave one.
+  std::optional<int> clusters;
   /// While the pipeline tries the counts of a `Searched` rule: the one whose turn it is.
   std::optional<int> trial_neighbors;
 

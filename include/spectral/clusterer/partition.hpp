@@ -1,0 +1,172 @@
+#pragma once
+
+#include <cmath>
+
+#include "spectral/core/graph.hpp"
+
+namespace spectral::detail {
+
+/// Labels on a graph, with each cluster's cut and volume, and the moves that improve them. After
+/// one pass over the edges, all work is on the clusters' borders.
+class Partition {
+ public:
+  Partition(const Graph& graph, Array<int> labels, int count, Run& run) : graph_(graph), run_(run), labels_(std::move(labels)), listed_(graph.size()) {
+    run.parallel_for(graph.size(), graph.grain(), [&](Index begin, Index end) {
+      for (Index i = begin; i < end; ++i) {
+        int foreign = 0;
+        graph.for_each_neighbor(i, [&](int j, double) { foreign |= labels_[j] ^ labels_[i]; });
+        listed_[i] = foreign != 0 ? 1 : 0;
+      }
+    });
+    clusters_.resize(count);
+    for (int i = 0; i < graph.size(); ++i) {
+      clusters_[labels_[i]].volume += graph.degrees()[i];
+      ++clusters_[labels_[i]].size;
+      if (listed_[i] != 0) border_.push_back(i);
+    }
+    measure_cuts();
+  }
+
+  struct Cluster {
+    double cut = 0;
+    double volume = 0;
+    int size = 0;
+
+    [[nodiscard]] double ncut() const { return cut > 0 && volume > 0 ? cut / volume : 0; }
+  };
+
+  [[nodiscard]] const Array<int>& labels() const { return labels_; }
+  [[nodiscard]] const Array<Cluster>& clusters() const { return clusters_; }
+
+  [[nodiscard]] double ncut() const {
+    return std::accumulate(clusters_.begin(), clusters_.end(), 0.0, [](double sum, const Cluster& cluster) { return sum + cluster.ncut(); });
+  }
+
+  /// Moves single vertices while that lowers the normalised cut.
+  void lower_ncut() {
+    move_vertices([](const Cluster& from, const Cluster& to, double degree, double stay, double go) {
+      const Cluster left{from.cut - degree + 2 * stay, from.volume - degree};
+      const Cluster joined{to.cut + degree - 2 * go, to.volume + degree};
+      return from.ncut() + to.ncut() - left.ncut() - joined.ncut();
+    });
+  }
+
+  /// Moves single vertices to where they have more weight, while that raises the modularity.
+  void raise_modularity() {
+    move_vertices([total = graph_.degrees().sum()](const Cluster& from, const Cluster& to, double degree, double stay, double go) {
+      return go > stay ? go - stay - degree * ((to.volume - from.volume + degree) / total) : 0;
+    });
+  }
+
+  /// Merges clusters until `count` are left: first each that has fewer than `least` vertices into
+  /// the larger one it is best linked to, then always the pair that lowers the normalised cut most.
+  void merge_down_to(int count, double least) {
+    RowMatrix<double> between = measure_cuts();
+    Array<int> target = sequence(clusters_.size());
+    Array<int> alive = target;
+    while (alive.size() > count) {
+      const auto [kept, gone] = best_merge(alive, between, least);
+      Cluster& sum = clusters_[kept];
+      sum = {sum.cut + clusters_[gone].cut - 2 * between(kept, gone), sum.volume + clusters_[gone].volume, sum.size + clusters_[gone].size};
+      for (const int c : alive) between(c, kept) = between(kept, c) += between(gone, c);
+      std::replace(target.begin(), target.end(), gone, kept);
+      alive.resize(std::remove(alive.begin(), alive.end(), gone) - alive.begin());
+    }
+    for (int& cluster : target) cluster = static_cast<int>(std::lower_bound(alive.begin(), alive.end(), cluster) - alive.begin());
+    for (int& label : labels_) label = target[label];
+    for (Index c = 0; c < alive.size(); ++c) clusters_[c] = clusters_[alive[c]];
+    clusters_.resize(alive.size());
+    measure_cuts();
+  }
+
+ private:
+  // Sets the cuts, and returns the weight between each two clusters.
+  RowMatrix<double> measure_cuts() {
+    const RowMatrix<double> zero = RowMatrix<double>::Zero(clusters_.size(), clusters_.size());
+    RowMatrix<double> between = run_.parallel_sum(border_.size(), graph_.grain() + zero.size() / 4, zero, [&](Index begin, Index end, RowMatrix<double>& sums) {
+      for (Index at = begin; at < end; ++at) {
+        const int own = labels_[border_[at]];
+        graph_.for_each_neighbor(border_[at], [&](int j, double weight) {
+          if (labels_[j] != own) sums(own, labels_[j]) += weight;
+        });
+      }
+    });
+    for (Index c = 0; c < clusters_.size(); ++c) clusters_[c].cut = between.row(c).sum();
+    return between;
+  }
+
+  [[nodiscard]] std::pair<int, int> best_merge(const Array<int>& alive, const RowMatrix<double>& between, double least) const {
+    std::pair<int, double> best{-1, 0};
+    std::pair<int, int> pair;
+    for (const int a : alive) {
+      for (const int b : alive) {
+        if (a == b) continue;
+        const Cluster& first = clusters_[a];
+        const Cluster& second = clusters_[b];
+        const Cluster sum{first.cut + second.cut - 2 * between(a, b), first.volume + second.volume};
+        const bool absorbs = first.size >= least && second.size < least;
+        const std::pair<int, double> gain{absorbs ? 1 : 0, absorbs ? between(a, b) : first.ncut() + second.ncut() - sum.ncut()};
+        if (gain <= best) continue;
+        best = gain;
+        pair = {a, b};
+      }
+    }
+    return pair;
+  }
+
+  // `gain(from, to, degree, weight to from, weight to to)` is positive for a move worth making.
+  // After the first sweep, only the neighbours of moved vertices are looked at again.
+  template <class Gain>
+  void move_vertices(const Gain& gain) {
+    Array<double> towards(clusters_.size(), 0.0);
+    Array<int> touched(clusters_.size() + 1);
+    Array<int> open = border_;
+    for (int sweep = 0; sweep < 10 && !open.empty(); ++sweep) {
+      Array<int> next;
+      for (const int i : open) {
+        if (i % 1024 == 0) run_.advance();
+        Index count = 0;
+        graph_.for_each_neighbor(i, [&](int j, double weight) {
+          double& sum = towards[touched[count] = labels_[j]];
+          count += (sum == 0 ? 1 : 0) & (weight > 0 ? 1 : 0);
+          sum += weight;
+        });
+        const int from = labels_[i];
+        const double degree = graph_.degrees()[i];
+        std::pair<double, int> best{0, from};
+        for (Index t = 0; t < count && clusters_[from].size > 1; ++t) {
+          const int to = touched[t];
+          const double worth = to != from ? gain(clusters_[from], clusters_[to], degree, towards[from], towards[to]) : 0;
+          if (worth > best.first) best = {worth, to};
+        }
+        if (best.second != from) move(i, best.second, towards, next);
+        for (Index t = 0; t < count; ++t) towards[touched[t]] = 0;
+      }
+      for (const int i : next) listed_[i] = 1;
+      open = std::move(next);
+    }
+    measure_cuts();
+  }
+
+  void move(int i, int to, const Array<double>& towards, Array<int>& next) {
+    const double degree = graph_.degrees()[i];
+    Cluster& left = clusters_[labels_[i]];
+    Cluster& joined = clusters_[to];
+    left = {left.cut - degree + 2 * towards[labels_[i]], left.volume - degree, left.size - 1};
+    joined = {joined.cut + degree - 2 * towards[to], joined.volume + degree, joined.size + 1};
+    labels_[i] = to;
+    graph_.for_each_neighbor(i, [&](int j, double) {
+      if (listed_[j] == 0) border_.push_back(j);
+      if (std::exchange(listed_[j], 2) != 2) next.push_back(j);
+    });
+  }
+
+  const Graph& graph_;
+  Run& run_;
+  Array<int> labels_;
+  Array<Cluster> clusters_;
+  Array<int> border_;           // at least the vertices with a neighbour in another cluster
+  Array<std::uint8_t> listed_;  // 1 if in the border, 2 if also due in the next sweep
+};
+
+}  // namespace spectral::detail

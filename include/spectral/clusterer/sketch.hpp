@@ -1,0 +1,77 @@
+#pragma once
+
+#include "spectral/clusterer/embedding.hpp"
+#include "spectral/clusterer/rotation.hpp"
+
+namespace spectral::detail {
+
+/// A quick labelling of a sample: pivoted QR on the first `count` eigenvectors, then k-means on
+/// their unit rows.
+class Sketch {
+ public:
+  Sketch(const Solution& solution, const Sample& sample, Index count, int steps, Run& run)
+      : solution_(&solution), sample_(&sample), run_(&run), scales_(Eigen::VectorXd::Ones(count)), rows_(unit_rows(sample.vertices)) {
+    Array<double> lengths;
+    for (const int vertex : sample.vertices) lengths.push_back(leverage(solution, vertex, count));
+    const Array<int> pivots = pivot_rows(rows_, lengths, run);
+    RowMatrix<float> directions = rows_at(rows_, pivots);
+    const double longest = lengths[pivots[0]];
+    for (int c = 0; c < count; ++c) directions.row(c) *= static_cast<float>(lengths[pivots[c]] / longest);
+    labels_ = along_axes(rows_, nearest_axes(directions), false, run);
+    for (int c = 0; c < count; ++c) labels_[pivots[c]] = c;
+    settle(count, steps);
+  }
+
+  /// Goes on with k-means on the first `width` eigenvectors, each damped as diffusion would damp
+  /// it in the time that the next one takes to fade. The spare ones then sharpen the borders.
+  void diffuse(Index width) {
+    const Index count = centers_.rows();
+    const Eigen::VectorXd& values = solution_->pairs.values;
+    if (width <= count || !(values[count] > values[0])) return;
+    scales_.resize(width);
+    for (Index j = 0; j < width; ++j) scales_[j] = std::exp(-std::min(50.0, (values[j] - values[0]) / (values[count] - values[0])));
+    rows_ = unit_rows(sample_->vertices);
+    settle(count, 30);
+  }
+
+  /// The points that each cluster stands for.
+  [[nodiscard]] Array<double> sizes() const {
+    Array<double> sums(centers_.rows(), 0.0);
+    for (Index i = 0; i < labels_.size(); ++i) sums[labels_[i]] += sample_->weights[i];
+    return sums;
+  }
+
+  /// 1 if all rows of each cluster coincide, and less the more they scatter.
+  [[nodiscard]] double tightness() const {
+    const Array<double> counts = sizes();
+    double sum = 0;
+    for (Index c = 0; c < counts.size(); ++c) sum += counts[c] * centers_.row(c).squaredNorm();
+    return sum / std::accumulate(counts.begin(), counts.end(), 0.0);
+  }
+
+  /// Labels for all vertices, after up to `steps` more of k-means on them.
+  [[nodiscard]] Array<int> labels_for_all(int steps) const {
+    if (sample_->vertices.size() == solution_->graph.size()) return labels_;
+    RowMatrix<float> centers = centers_;
+    return lloyd(unit_rows({}), solution_->graph.vertex_weights(), centers, steps, 1e-3, *run_);
+  }
+
+ private:
+  [[nodiscard]] RowMatrix<float> unit_rows(Span<const int> chosen) const { return embedded_rows(solution_->pairs.vectors, chosen, scales_, true, *run_); }
+
+  void settle(Index count, int steps) {
+    centers_ = RowMatrix<float>::Zero(count, rows_.cols());
+    move_to_means(rows_, sample_->weights, labels_, centers_, *run_);
+    labels_ = lloyd(rows_, sample_->weights, centers_, steps, 1e-3, *run_);
+  }
+
+  const Solution* solution_;
+  const Sample* sample_;
+  Run* run_;
+  Eigen::VectorXd scales_;
+  RowMatrix<float> rows_;
+  RowMatrix<float> centers_;
+  Array<int> labels_;
+};
+
+}  // namespace spectral::detail
