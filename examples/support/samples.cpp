@@ -43,7 +43,7 @@ Sample<Table<double>> moons_and_cloud(std::size_t points, std::uint64_t seed) {
     double x, y, radius, noise;
   };
   constexpr std::array shapes{Shape{0, 0, 1, 0.07}, Shape{1, 0.4, -1, 0.05},
-                              Shape{2.3, -1.35, 0, 0.3}};
+                              Shape{2.2, -1.15, 0, 0.28}};
   constexpr std::array turns{0, 1, 1, 0, 1, 2, 0, 1, 1, 1};  // Shares of 3 : 6 : 1.
 
   Random random(seed);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iomanip>
 #include <vector>
 
 #include "support/text.hpp"
@@ -22,14 +23,19 @@ std::vector<Tick> ticks(double center, double reach, double count, double least_
   for (const double multiple : {2, 5, 10}) {
     if (step < rough) step = multiple * power;
   }
-  const double needed = std::log10((std::abs(center) + reach) / power) + 1;
-  const int digits = static_cast<int>(std::fmin(17, std::fmax(6, needed)));
+  // All of an axis's ticks share one notation.
+  const double largest = std::abs(center) + reach;
+  const bool plain = step >= 1e-5 && largest < 1e7;
+  const double digits = std::floor(std::log10(plain ? 1 : largest)) - std::floor(std::log10(step));
+  const auto notation = plain ? std::fixed : std::scientific;
+  const auto precision = std::setprecision(static_cast<int>(std::fmin(17, std::fmax(0, digits))));
 
   std::vector<Tick> found;
   const double first = std::ceil((center - reach) / step);
   for (int i = 0; i <= count; ++i) {
     const double value = (first + i) * step;
-    if (value <= center + reach) found.push_back({value, rounded(value, digits)});
+    if (value > center + reach) break;
+    found.push_back({value, value == 0 ? "0" : join(notation, precision, value)});
   }
   return found;
 }

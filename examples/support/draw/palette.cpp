@@ -6,7 +6,7 @@
 
 namespace examples {
 
-std::vector<Color> cluster_colors(std::span<const Point> points, std::span<const int> labels) {
+std::vector<Point> cluster_centers(std::span<const Point> points, std::span<const int> labels) {
   const auto clusters = static_cast<std::size_t>(std::ranges::max(labels)) + 1;
   std::vector<Point> centers(clusters);
   std::vector<double> sizes(clusters);
@@ -16,10 +16,13 @@ std::vector<Color> cluster_colors(std::span<const Point> points, std::span<const
     centers[cluster].x += share * (points[i].x - centers[cluster].x);
     centers[cluster].y += share * (points[i].y - centers[cluster].y);
   }
+  return centers;
+}
 
+std::vector<Color> cluster_colors(std::span<const Point> points, std::span<const int> labels) {
   std::array<std::vector<Point>, palette.size()> wearers;
   std::vector<Color> colors;
-  for (const Point center : centers) {
+  for (const Point center : cluster_centers(points, labels)) {
     const auto nearest = [&](const std::vector<Point>& others) {
       double least = std::numeric_limits<double>::infinity();
       for (const auto [x, y] : others) {

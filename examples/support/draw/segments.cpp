@@ -22,7 +22,8 @@ Image draw_segments(const Image& image, std::span<const int> labels) {
     const unsigned grey = (image.pixels(i, 0) + image.pixels(i, 1) + image.pixels(i, 2)) / 3;
     for (unsigned channel = 0; channel < 3; ++channel) {
       const unsigned tint = (colors[labels[i]] >> (16 - (8 * channel))) & 0xFFU;
-      drawn.pixels(i, channel) = static_cast<std::uint8_t>(border ? 255 : (grey + tint) / 2);
+      drawn.pixels(i, channel) =
+          static_cast<std::uint8_t>(border ? 255 : ((2 * grey) + (3 * tint)) / 5);
     }
   }
   return drawn;

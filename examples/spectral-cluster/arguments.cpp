@@ -1,0 +1,211 @@
+#include "arguments.hpp"
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <filesystem>
+#include <set>
+
+#include "support/text.hpp"
+
+namespace examples {
+namespace {
+
+constexpr const char* purpose =
+    "Spectral clustering of a table of points or a network. Writes a label per row, or\n"
+    "\"name,label\" per named vertex. With no FILE, finds 3 clusters in a built-in sample.";
+
+constexpr const char* usage_examples = R"(Examples:
+  spectral-cluster --plot moons.svg
+  spectral-cluster points.csv -k 3 -o labels.txt --report report.json
+  spectral-cluster table.tsv --columns x,y --weights count --graph knn --neighbors 15
+  spectral-cluster embeddings.npy --metric cosine --max-k 10
+  zcat links.gz | spectral-cluster - --format edges -k 20
+
+Exit codes: 0 done, 1 bad data or a failed run, 2 bad usage.)";
+
+// `names` follows the order of the enumeration.
+template <class Enum>
+CLI::Option* add_choice(CLI::App& app, const std::string& flag, Enum& value,
+                        const std::vector<std::string>& names, const std::string& help) {
+  const auto store = [&value, names](const std::string& name) {
+    value = static_cast<Enum>(std::ranges::find(names, name) - names.begin());
+  };
+  std::string choices;
+  for (const std::string& name : names) choices += join(choices.empty() ? "" : "|", name);
+  return app.add_option_function<std::string>(flag, store, help)
+      ->check(CLI::IsMember(names).description(""))
+      ->type_name(choices);
+}
+
+void add_input(CLI::App& app, InputSettings& input) {
+  app.add_option("FILE", input.path, "CSV, TSV, .npy, edge list or .mtx; - is standard input")
+      ->type_name("");
+
+  Layout& layout = input.layout;
+  app.option_defaults()->group("Input");
+  add_choice(app, "--format", input.format, {"auto", "csv", "npy", "edges", "mtx"},
+             "auto goes by the first bytes, then the extension, else csv");
+  app.add_option("-c,--columns", layout.columns, "Names, numbers from 1 or ranges: x,y or 1,3-5,8-")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->type_name("LIST");
+  app.add_option("--weights", layout.weights, "The column that weighs each point or edge")
+      ->type_name("COLUMN");
+  app.add_flag_function(
+      "--header,!--no-header", [&](std::int64_t votes) { layout.header = votes > 0; },
+      "Whether the first line names the columns");
+  app.add_option("--delimiter", layout.delimiter, "Default: a tab, ; , or | if seen, else blanks");
+  app.add_option("--skip-lines", layout.skip_lines, "Lines to ignore at the top")->type_name("N");
+  app.add_flag("--decimal-comma", layout.decimal_comma, "Read 1,5 as one and a half");
+  add_choice(app, "--matrix", input.holds, {"points", "affinity", "distances"},
+             "What a table holds: a point per row (default), or a square matrix");
+  add_choice(app, "--metric", input.metric, {"euclidean", "cosine", "manhattan"},
+             "The distance between points (default euclidean)");
+  app.add_flag("--symmetrize", input.symmetrize, "Take a directed sparse matrix as undirected");
+}
+
+void add_count(CLI::App& app, RunSettings& run) {
+  app.option_defaults()->group("Number of clusters");
+  app.add_option("-k,--clusters", run.clusters, "A number, auto (default) or eigengap")
+      ->type_name("K");
+  app.add_option("--min-k", run.min_clusters, "The fewest that auto or eigengap may choose");
+  app.add_option("--max-k", run.max_clusters, "The most that auto or eigengap may choose");
+}
+
+void add_policies(CLI::App& app, PolicySettings& policies) {
+  app.option_defaults()->group("Policies (each is auto by default)");
+  add_choice(app, "--kernel", policies.kernel,
+             {"auto", "gaussian", "exponential", "local-gaussian", "unweighted"},
+             "How a distance becomes a weight");
+  app.add_option("--sigma", policies.sigma,
+                 "A number, knn or knn:M (mean distance to the Mth\n"
+                 "neighbour), or mst (longest spanning-tree edge)")
+      ->type_name("LENGTH");
+  app.add_option("--scale-neighbor", policies.scale_neighbor,
+                 "The neighbour that sets each point's scale");
+  add_choice(app, "--graph", policies.graph,
+             {"auto", "knn", "mutual-knn", "epsilon", "full", "grid"}, "Which points are joined");
+  app.add_option("--neighbors", policies.neighbors,
+                 "A count, a share such as 5%, or a range to search\nsuch as 3-30")
+      ->type_name("N");
+  add_choice(app, "--symmetry", policies.mean_symmetry, {"either", "mean"},
+             "mean halves an edge that only one end chose");
+  app.add_option("--radius", policies.radius, "The epsilon graph's reach, written as --sigma is")
+      ->type_name("LENGTH");
+  app.add_option("--grid", policies.grid, "The grid that the rows fill, x fastest")
+      ->delimiter('x')
+      ->allow_extra_args(false)
+      ->type_name("WxH[xD]");
+  app.add_flag("--diagonals", policies.diagonals, "Join the grid's diagonal neighbours too");
+  add_choice(app, "--laplacian", policies.laplacian,
+             {"auto", "unnormalized", "random-walk", "symmetric", "regularized"},
+             "The matrix whose eigenvectors embed the points");
+  app.add_option("--tau", policies.tau, "What the regularized Laplacian adds to each degree");
+  add_choice(app, "--clusterer", policies.clusterer, {"auto", "kmeans", "qr", "discretize"},
+             "How the embedding becomes labels");
+  app.add_option("--restarts", policies.restarts, "Runs of k-means, of which the best is kept");
+}
+
+void add_run(CLI::App& app, RunSettings& run) {
+  app.option_defaults()->group("Run");
+  app.add_option("--seed", run.seed, "The same seed gives the same labels");
+  app.add_option("--threads", run.threads, "Default: all");
+  app.add_option("--tolerance", run.tolerance, "Relative accuracy of the eigenvalues");
+  add_choice(app, "--solver", run.solver, {"auto", "dense", "lanczos", "chebyshev", "multilevel"},
+             "The eigensolver");
+  add_choice(app, "--search", run.search, {"auto", "exact", "approximate"}, "The neighbour search");
+  app.add_option("--memory-limit", run.memory_limit, "Refuse larger work, such as 500MB or 16GB")
+      ->transform(CLI::AsSizeValue(false).description(""))
+      ->type_name("SIZE");
+}
+
+void add_output(CLI::App& app, OutputSettings& output) {
+  app.option_defaults()->group("Output (- is standard output)");
+  app.add_option("-o,--output", output.labels, "The labels (default -)")->type_name("FILE");
+  app.add_flag("--confidence", output.confidence, "Follow each label with its confidence, 0 to 1");
+  app.add_option("--report", output.report, "JSON: choices made, spectrum, cut quality, times")
+      ->type_name("FILE");
+  app.add_option("--plot", output.plot, "SVG: the clusters and the spectrum")->type_name("FILE");
+  app.add_flag("-q,--quiet", output.quiet, "No progress bar, summary or notes");
+}
+
+// A flag that would change nothing is a mistake that its user wants to hear of.
+void refuse_idle_flags(const CLI::App& app, const Settings& settings) {
+  const auto needs = [&](const std::string& flag, bool met, const std::string& what) {
+    if (app.count(flag) > 0 && !met) throw CLI::ValidationError(flag + " needs " + what);
+  };
+  const KernelName kernel = settings.policies.kernel;
+  const GraphName graph = settings.policies.graph;
+  needs("--sigma", kernel == KernelName::gaussian || kernel == KernelName::exponential,
+        "--kernel gaussian or exponential");
+  needs("--scale-neighbor", kernel == KernelName::local_gaussian, "--kernel local-gaussian");
+  needs("--neighbors", graph <= GraphName::mutual_knn, "--graph auto, knn or mutual-knn");
+  needs("--symmetry", graph == GraphName::knn, "--graph knn");
+  needs("--radius", graph == GraphName::epsilon, "--graph epsilon");
+  needs("--grid", graph == GraphName::grid, "--graph grid");
+  needs("--diagonals", graph == GraphName::grid, "--graph grid");
+  needs("--tau", settings.policies.laplacian == LaplacianName::regularized,
+        "--laplacian regularized");
+  needs("--restarts", settings.policies.clusterer == ClustererName::kmeans, "--clusterer kmeans");
+  needs("--metric", settings.input.holds == Holds::points, "--matrix points");
+  for (const char* flag : {"--min-k", "--max-k"}) {
+    needs(flag, settings.run.clusters == "auto" || settings.run.clusters == "eigengap",
+          "-k auto or eigengap");
+  }
+  for (const char* flag : {"--format", "--columns", "--weights", "--header", "--delimiter",
+                           "--skip-lines", "--decimal-comma", "--matrix", "--symmetrize"}) {
+    needs(flag, !settings.input.path.empty(), "a FILE, or - for standard input");
+  }
+}
+
+// Found now, rather than after a long run.
+void refuse_bad_outputs(const Settings& settings) {
+  namespace fs = std::filesystem;
+  const auto resolve = [](const std::string& path) {
+    return path == "-" ? fs::path(path) : fs::weakly_canonical(fs::absolute(path));
+  };
+  std::set<fs::path> taken;
+  if (fs::is_regular_file(settings.input.path)) taken.insert(resolve(settings.input.path));
+  for (const auto& path : {settings.output.labels, settings.output.report, settings.output.plot}) {
+    if (path.empty() || fs::is_other(path)) continue;
+    if (!taken.insert(resolve(path)).second) {
+      throw CLI::ValidationError(path, "is already the input or another output");
+    }
+    if (path != "-" && (fs::is_directory(path) || !fs::is_directory(resolve(path).parent_path()))) {
+      throw CLI::ValidationError(path, "is not a file in an existing folder");
+    }
+  }
+}
+
+}  // namespace
+
+std::variant<Settings, int> parse_arguments(int argc, const char* const* argv) {
+  Settings settings;
+  CLI::App app(purpose, "spectral-cluster");
+  app.set_version_flag("--version", "spectral-cluster " SPECTRAL_VERSION);
+  app.footer(usage_examples);
+  add_input(app, settings.input);
+  add_count(app, settings.run);
+  add_output(app, settings.output);
+  add_policies(app, settings.policies);
+  add_run(app, settings.run);
+
+  try {
+    app.parse(argc, argv);
+    OutputSettings& output = settings.output;
+    const bool sample = app.count("FILE") == 0;
+    if (!sample && settings.input.path.empty()) throw CLI::ValidationError("FILE", "is empty");
+    if (!sample && output.labels.empty() && output.report != "-" && output.plot != "-") {
+      output.labels = "-";
+    }
+    refuse_idle_flags(app, settings);
+    if (sample && app.count("-k") + app.count("--min-k") + app.count("--max-k") == 0)
+      settings.run.clusters = "3";
+    refuse_bad_outputs(settings);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? 0 : usage_error;
+  }
+  return settings;
+}
+
+}  // namespace examples

@@ -1,0 +1,35 @@
+#include "progress_bar.hpp"
+
+#include <cstdio>
+#include <iomanip>
+#include <iostream>
+#include <utility>
+
+#ifdef _WIN32
+#include <io.h>
+#else
+#include <unistd.h>
+#endif
+
+#include "support/text.hpp"
+
+namespace examples {
+
+ProgressBar::ProgressBar(bool wanted) : visible_(wanted && isatty(fileno(stderr)) != 0) {}
+
+ProgressBar::~ProgressBar() {
+  if (!line_.empty()) std::cerr << '\r' << std::string(line_.size(), ' ') << '\r';
+}
+
+void ProgressBar::show(std::string_view stage, double fraction) {
+  if (!visible_) return;
+  constexpr int width = 40;
+  const std::string done(static_cast<std::size_t>(fraction * width), '#');
+  std::string line = join(std::left, std::setw(7), stage, '[', std::setw(width), done, ']',
+                          std::right, std::setw(4), static_cast<int>(100 * fraction), '%');
+  if (line == line_) return;
+  line_ = std::move(line);
+  std::cerr << '\r' + line_;
+}
+
+}  // namespace examples

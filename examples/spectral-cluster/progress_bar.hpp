@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace examples {
+
+/// One line on standard error, drawn only on a terminal and erased at the end.
+class ProgressBar {
+ public:
+  explicit ProgressBar(bool wanted);
+  ProgressBar(const ProgressBar&) = delete;
+  ProgressBar& operator=(const ProgressBar&) = delete;
+  ~ProgressBar();
+
+  void show(std::string_view stage, double fraction);
+
+ private:
+  bool visible_;
+  std::string line_;
+};
+
+}  // namespace examples

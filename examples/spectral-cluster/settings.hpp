@@ -1,0 +1,88 @@
+#pragma once
+
+// What the command line asks for, in plain values that need neither CLI11 nor the library.
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "support/read/formats.hpp"
+
+namespace examples {
+
+/// A flag is malformed, or does not suit the input.
+struct UsageError : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+// arguments.cpp lists the names of each enumeration in the same order.
+enum class Holds { points, affinity, distances };
+enum class Metric { euclidean, cosine, manhattan };
+enum class KernelName { automatic, gaussian, exponential, local_gaussian, unweighted };
+enum class GraphName { automatic, knn, mutual_knn, epsilon, full, grid };
+enum class LaplacianName { automatic, unnormalized, random_walk, symmetric, regularized };
+enum class ClustererName { automatic, kmeans, qr, discretize };
+enum class SolverName { automatic, dense, lanczos, chebyshev, multilevel };
+enum class SearchName { automatic, exact, approximate };
+
+struct InputSettings {
+  std::string path;  ///< Empty for the built-in sample.
+  Format format = Format::automatic;
+  Layout layout;
+  Holds holds = Holds::points;
+  Metric metric = Metric::euclidean;
+  bool symmetrize = false;
+};
+
+/// A parameter left empty keeps the library's default.
+struct PolicySettings {
+  KernelName kernel = KernelName::automatic;
+  std::string sigma;
+  std::optional<int> scale_neighbor;
+
+  GraphName graph = GraphName::automatic;
+  std::string neighbors;
+  bool mean_symmetry = false;
+  std::string radius;
+  std::vector<int> grid;
+  bool diagonals = false;
+
+  LaplacianName laplacian = LaplacianName::automatic;
+  std::optional<double> tau;
+
+  ClustererName clusterer = ClustererName::automatic;
+  std::optional<int> restarts;
+};
+
+struct RunSettings {
+  std::string clusters = "auto";
+  std::optional<int> min_clusters;
+  std::optional<int> max_clusters;
+  std::optional<std::uint64_t> seed;
+  std::optional<int> threads;
+  std::optional<double> tolerance;
+  std::optional<std::size_t> memory_limit;
+  SolverName solver = SolverName::automatic;
+  SearchName search = SearchName::automatic;
+};
+
+/// An empty path asks for nothing, and "-" for standard output.
+struct OutputSettings {
+  std::string labels;
+  std::string report;
+  std::string plot;
+  bool confidence = false;
+  bool quiet = false;
+};
+
+struct Settings {
+  InputSettings input;
+  PolicySettings policies;
+  RunSettings run;
+  OutputSettings output;
+};
+
+}  // namespace examples

@@ -1,0 +1,60 @@
+// The first two bytes choose a format and a layout, and the rest are the file. A reader must either
+// refuse it with a message that names the file, or return data that is safe to use.
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <cstdlib>
+#include <stdexcept>
+#include <string_view>
+
+#include "support/read/formats.hpp"
+
+namespace {
+
+using namespace examples;
+
+Layout layout_from(unsigned bits) {
+  Layout layout;
+  if ((bits & 1U) != 0) layout.columns = {"1", "2-"};
+  if ((bits & 2U) != 0) layout.weights = (bits & 4U) != 0 ? "w" : "3";
+  if ((bits & 8U) != 0) layout.header = (bits & 16U) != 0;
+  if ((bits & 32U) != 0) layout.delimiter = ' ';
+  layout.decimal_comma = (bits & 64U) != 0;
+  layout.skip_lines = bits >> 7U;
+  return layout;
+}
+
+template <class Scalar>
+bool is_sound(const Points<Scalar>& points) {
+  const auto& [rows, columns, values] = points.table;
+  return !values.empty() && values.size() == rows * columns &&
+         (points.weights.empty() || points.weights.size() == rows) &&
+         (points.names.empty() || points.names.size() == columns);
+}
+
+bool is_sound(const Network& network) {
+  return (network.names.empty() || std::ssize(network.names) == network.vertices) &&
+         std::ranges::all_of(network.links, [&](const Link& link) {
+           return std::min(link.from, link.to) >= 0 &&
+                  std::max(link.from, link.to) < network.vertices && link.weight >= 0;
+         });
+}
+
+}  // namespace
+
+// NOLINTNEXTLINE(readability-identifier-naming): libFuzzer sets the name.
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t size) {
+  constexpr std::array formats{Format::automatic, Format::csv, Format::npy, Format::edges,
+                               Format::mtx};
+  if (size < 2) return 0;
+  const Source source{.name = "input", .bytes = {bytes + 2, bytes + size}};
+  try {
+    const Dataset data =
+        read_dataset(source, formats.at(bytes[0] % formats.size()), layout_from(bytes[1]));
+    if (!std::visit([](const auto& held) { return is_sound(held); }, data)) std::abort();
+  } catch (const std::runtime_error& error) {
+    if (!std::string_view(error.what()).starts_with("input:")) std::abort();
+  }
+  return 0;
+}

@@ -1,0 +1,191 @@
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstdint>
+#include <stdexcept>
+
+#include "catch.hpp"
+#include "support/read/formats.hpp"
+#include "support/text.hpp"
+
+using namespace examples;
+using Numbers = std::vector<double>;
+using Names = std::vector<std::string>;
+using Links = std::vector<Link>;
+
+namespace {
+
+template <class Held = Points<double>>
+Held read(const std::string& name, const std::string& bytes, const Layout& layout = {}) {
+  return std::get<Held>(read_dataset({name, bytes}, Format::automatic, layout));
+}
+
+void check_refusal(const std::string& name, const std::string& bytes, const std::string& start,
+                   const Layout& layout = {}) {
+  std::string message = "accepted";
+  try {
+    read_dataset({name, bytes}, Format::automatic, layout);
+  } catch (const std::runtime_error& error) {
+    message = error.what();
+  }
+  INFO(message);
+  CHECK(message.substr(0, start.size()) == start);
+}
+
+template <class Stored>
+std::string npy(const std::string& type, const std::string& shape,
+                const std::vector<Stored>& values, const std::string& fortran = "False") {
+  const std::string header =
+      join("{'descr': '", type, "', 'fortran_order': ", fortran, ", 'shape': ", shape, ", }\n");
+  std::string bytes = join("\x93NUMPY\x01", '\0', static_cast<char>(header.size()), '\0', header);
+  for (const Stored value : values) {
+    auto raw = std::bit_cast<std::array<char, sizeof(Stored)>>(value);
+    if ((type[0] == '>') != (std::endian::native == std::endian::big)) std::ranges::reverse(raw);
+    bytes.append(raw.data(), raw.size());
+  }
+  return bytes;
+}
+
+std::string mtx(const std::string& rest) { return "%%MatrixMarket matrix " + rest; }
+
+}  // namespace
+
+TEST_CASE("a table reads the same however it was saved") {
+  for (const char* text : {
+           "1.5,-2\n30,4\n",
+           "1.5,-2\r\n30,4",
+           "1.5,-2\r30,4\r",
+           "1.5\t-2\n30\t4\n",
+           "1.5;-2\n30;4\n",
+           "1.5|-2\n30|4\n",
+           "  1.5   -2 \n 30 \t 4\n",
+           "1.5 , -2,\n+3e1, 4.,\n",
+           "\xEF\xBB\xBF\"1.5\",\"-2\"\n\"30\",\"4\"\n",
+           "x,y\n1.5,-2\n30,4\n",
+           "\"x; m\",\"y\nin \"\"m\"\"\"\n1.5,-2\n30,4\n",
+           "# x; y\n\n1.5,-2\n,\n% later\n30,4\n\n",
+       }) {
+    INFO(text);
+    const auto table = read("a.csv", text).table;
+    CHECK(table.rows == 2);
+    CHECK(table.values == Numbers{1.5, -2, 30, 4});
+  }
+}
+
+TEST_CASE("a layout settles what a table leaves open") {
+  CHECK(read("a", "1,5;2\n", {.decimal_comma = true}).table.values == Numbers{1.5, 2});
+  CHECK(read("a", "0,1\n7,8\n", {.header = true}).table.values == Numbers{7, 8});
+  CHECK(read("a", "A title\n7,8\n", {.skip_lines = 1}).table.values == Numbers{7, 8});
+  CHECK(read("a", "7:8\n", {.delimiter = ':'}).table.values == Numbers{7, 8});
+}
+
+TEST_CASE("columns are chosen by name, number or range") {
+  const std::string text = "id,x,y,mass\nann,1,2,3\n\"b,\"\"c\",4,5,6\n";
+  const auto named = read("a", text, {.columns = {"y", "x"}, .weights = "mass"});
+  CHECK(named.table.values == Numbers{2, 1, 5, 4});
+  CHECK(named.names == Names{"y", "x"});
+  CHECK(named.weights == Numbers{3, 6});
+  CHECK(read("a", text, {.columns = {"2-"}, .weights = "3"}).table.values == Numbers{1, 3, 4, 6});
+  CHECK(read("a", "1,2,cat\n3,4,dog\n", {.columns = {"1-2"}}).table.rows == 2);
+
+  check_refusal("a", text, "a: there is no column \"z\"", {.columns = {"z"}});
+  check_refusal("a", text, "a: there is no column \"0\"", {.columns = {"0"}});
+  check_refusal("a", text, "a: there is no column \"3-5\"", {.columns = {"3-5"}});
+  check_refusal("a", "x,x\n1,2\n", "a: several columns", {.columns = {"x"}});
+  check_refusal("a", "1\n", "a: no column is left", {.weights = "1"});
+}
+
+TEST_CASE("a bad table is refused with its line") {
+  check_refusal("a", "", "a: there is no data");
+  check_refusal("a", "x,y\n", "a:1: there is a header but no data");
+  check_refusal("a", "1,2\r\n\r\n3,x\r\n", "a:3: column 2 holds \"x\"");
+  check_refusal("a", "\"x\ny\",z\n1,2\n3\n", "a:4: column 2 has no value");
+  check_refusal("a", "1,2\n3,4,5\n", "a:2: found 3 columns");
+  check_refusal("a", "1,O\n3,4\n", "a:1: column 2 holds \"O\"");
+  check_refusal("a", "1,2\n#N/A,4\n", "a:2: column 1 holds \"#N/A\"");
+  check_refusal("a", "1,2\nnan,4\n", "a:2: column 1 holds \"nan\", which is not finite");
+  check_refusal("a", "1;2\n3,5;4\n", "a:2: column 1 holds \"3,5\", which is not a number; if");
+  check_refusal("a", "1;2.000\n", "a:1: column 2 holds \"2.000\"", {.decimal_comma = true});
+  check_refusal("a", ",x\n0,5\n", "a:1: column 1 has no name");
+  check_refusal("a", "1,2\n\"3,4\n", "a:2: a quote is never closed");
+  check_refusal("a", "1,2\n\"3\"0,4\n", "a:2: column 1 goes on");
+  check_refusal("a", "1,2\n3,-4\n", "a:2: the weight -4", {.weights = "2"});
+  check_refusal("a", "1,2\n\x1B[0m,4\n", "a:2: column 1 holds \"?[0m\"");
+  check_refusal("a", std::string{'\xFF', '\xFE', '1', '\0'}, "a: this is not UTF-8");
+}
+
+TEST_CASE("a NumPy array keeps its values in any type and order") {
+  const auto single = read<Points<float>>("a", npy<float>("<f4", "(2, 3)", {1, 2, 3, 4, 5, 6}));
+  CHECK(single.table.columns == 3);
+  CHECK(single.table.values == std::vector<float>{1, 2, 3, 4, 5, 6});
+
+  const std::string fortran = npy<double>(">f8", "(2, 3)", {1, 4, 2, 5, 3, 6}, "True");
+  CHECK(read("a", fortran).table.values == Numbers{1, 2, 3, 4, 5, 6});
+  CHECK(read("a", fortran, {.weights = "2"}).table.values == Numbers{1, 3, 4, 6});
+  CHECK(read("a", fortran, {.weights = "2"}).weights == Numbers{2, 5});
+
+  CHECK(read("a", npy<std::int64_t>("<i8", "(2,)", {-7, 16'777'217})).table.values ==
+        Numbers{-7, 16'777'217});
+  CHECK(read<Points<float>>("a", npy<std::uint8_t>("|u1", "(1, 1)", {255})).table(0, 0) == 255);
+}
+
+TEST_CASE("a bad NumPy array is refused") {
+  check_refusal("a.npy", "1,2\n", "a.npy: this is not a NumPy");
+  check_refusal("a", npy<float>("<f4", "(1,)", {1}).substr(0, 30), "a: the NumPy header is cut");
+  check_refusal("a", npy<float>("<f4", "(2, 2)", {1, 2, 3}), "a: the header promises 2 x 2");
+  check_refusal("a", npy<float>("<f4", "(4294967296, 4294967296)", {}), "a: the header promises");
+  check_refusal("a", npy<float>("<f4", "(1, 1, 1)", {1}), "a: the array has 3 dimensions");
+  check_refusal("a", npy<float>("<f4", "(0, 2)", {}), "a: the array is empty");
+  check_refusal("a", npy<double>("<c8", "(1,)", {1}), "a: cannot read the NumPy type \"c8\"");
+}
+
+TEST_CASE("an edge list takes any names") {
+  const auto plain = read<Network>("a.edges", "# friends\nann #bob\n#bob\t\"Cy D\"\n007 7\n");
+  CHECK(plain.names == Names{"ann", "#bob", "Cy D", "007", "7"});
+  CHECK(plain.links == Links{{0, 1, 1}, {1, 2, 1}, {3, 4, 1}});
+
+  const auto weighted = read<Network>("a.edges", "Source,Target,Weight\nNew York,Zürich,2.5\n");
+  CHECK(weighted.names == Names{"New York", "Zürich"});
+  CHECK(weighted.links == Links{{0, 1, 2.5}});
+
+  CHECK(read<Network>("a.edges", "weight,i,j\n5,1,2\n").links == Links{{0, 1, 5}});
+  const Layout layout{.columns = {"u", "v"}, .weights = "n"};
+  CHECK(read<Network>("a.edges", "day,n,u,v\nMon,3,a,b\n", layout).links == Links{{0, 1, 3}});
+}
+
+TEST_CASE("a bad edge list is refused with its line") {
+  check_refusal("a.edges", "a b\nc\n", "a.edges:2: column 2 names no vertex");
+  check_refusal("a.edges", "a b\nc d 2\n", "a.edges:2: found 3 columns");
+  check_refusal("a.edges", "a b 1\nc d\n", "a.edges:2: column 3 has no value");
+  check_refusal("a.edges", "a b 1\nc d -1\n", "a.edges:2: the weight -1");
+  check_refusal("a.edges", "a b 1 2\n", "a.edges:1: an edge is two vertices");
+}
+
+TEST_CASE("Matrix Market files of each kind") {
+  const auto pattern = read<Network>("a", mtx("coordinate pattern symmetric\n%\"c\n4 4 1\n2 1\n"));
+  CHECK(pattern.vertices == 4);
+  CHECK(pattern.links == Links{{1, 0, 1}});
+  CHECK_FALSE(pattern.directed);
+
+  const auto general = read<Network>("a", mtx("Coordinate Real General\n2 2 2\n1 2 .5\n2 1 3\n"));
+  CHECK(general.links == Links{{0, 1, 0.5}, {1, 0, 3}});
+  CHECK(general.directed);
+
+  CHECK(read("a", mtx("array real general\n3 2\n1\n2\n3\n4\n5\n6\n")).table.values ==
+        Numbers{1, 4, 2, 5, 3, 6});
+  CHECK(read("a", mtx("array integer symmetric\n3 3\n1\n2\n3\n4\n5\n6\n")).table.values ==
+        Numbers{1, 2, 3, 2, 4, 5, 3, 5, 6});
+}
+
+TEST_CASE("a bad Matrix Market file is refused with its line") {
+  const std::string real = mtx("coordinate real general\n");
+  check_refusal("a.mtx", "2 2 0\n", "a.mtx:1: expected the banner");
+  check_refusal("a", mtx("coordinate complex general\n"), "a:1: the banner has \"complex\"");
+  check_refusal("a", real + "2 3 0\n", "a:2: a sparse or symmetric matrix must be square");
+  check_refusal("a", real + "2 2 1\n0 1 1\n", "a:3: column 1 holds \"0\"");
+  check_refusal("a", real + "2 2 1\n1 3 1\n", "a:3: column 2 holds \"3\"");
+  check_refusal("a", real + "2 2 1\n1 2\n", "a:3: expected 3 numbers");
+  check_refusal("a", real + "2 2 2\n1 2 1\n", "a:3: the size line promises 2 entries");
+  check_refusal("a", real + "2 2 1\n1 2 1\n2 1 1\n", "a:4: the size line promises 1 entry");
+  check_refusal("a", real + "2000000000 2000000000 0\n", "a:2: over 10,000,000 vertices");
+}
