@@ -11,6 +11,5 @@ need_build_packages
 cmake -S "$root" -B "$build" -DSPECTRAL_BUILD_TESTS=OFF --log-level=WARNING >&2
 cmake --build "$build" --target spectral-cluster >&2
 
-if [ $# -gt 0 ]; then exec "$build/examples/spectral-cluster" "$@"; fi
-"$build/examples/spectral-cluster" --output "$root/build/labels.csv" --plot "$root/build/moons.svg"
-echo "Wrote $root/build/labels.csv and $root/build/moons.svg" >&2
+[ $# -gt 0 ] || set -- --output "$root/build/labels.csv" --plot "$root/build/moons.svg"
+exec "$build/examples/spectral-cluster" "$@"
