@@ -77,6 +77,13 @@ inline Matrix voices(const std::vector<int>& sizes, Rng rng = Rng(1)) {
   return points;
 }
 
+/// Like images: many coordinates, which a few hidden ones nearly determine.
+inline Matrix flat_cloud(int count, int dimensions) {
+  const Matrix hidden = normal_points(count, 6, Rng(1));
+  const Matrix mixing = normal_points(6, dimensions, Rng(2));
+  return hidden * mixing + 0.3 * normal_points(count, dimensions, Rng(3));
+}
+
 /// Each row `times` times in a run.
 inline Matrix repeated(const Matrix& points, int times) {
   return select_rows(points, groups_of(std::vector<int>(points.rows(), times)));

@@ -1,0 +1,58 @@
+#include "checks.hpp"
+#include "points.hpp"
+#include "recorded_neighbors.hpp"
+
+namespace spectral::test {
+
+namespace {
+
+double true_recall(const RecordedNeighbors& found, const RecordedNeighbors& exact) {
+  int hits = 0;
+  for (int i = 0; i < exact.indices.rows(); ++i) {
+    for (const double neighbor : exact.indices.row(i))
+      hits += (found.indices.row(i).array() == neighbor).any() ? 1 : 0;
+  }
+  return hits / static_cast<double>(exact.indices.size());
+}
+
+}  // namespace
+
+TEST_CASE("Approximate search finds 95 % of the neighbours, and reports how many") {
+  for (const Matrix& points : {flat_cloud(8000, 32), normal_points(5000, 12)}) {
+    CAPTURE(points.cols());
+    const RecordedNeighbors exact =
+        record_neighbors(euclidean(points), 10, {.search = Search::exact});
+    const RecordedNeighbors found =
+        record_neighbors(euclidean(points), 10, {.search = Search::approximate});
+    const double recall = true_recall(found, exact);
+
+    CHECK(found.report.search == Search::approximate);
+    CHECK(recall >= 0.95);
+    CHECK(found.report.recall == Approx(recall).margin(0.02));
+
+    // What it does list is at its true distance, and the exact search agrees with brute force.
+    for (int i = 0; i < points.rows(); i += 500) {
+      Eigen::VectorXd lengths = (points.rowwise() - points.row(i)).rowwise().norm();
+      CHECK(found.lengths(i, 9) == Approx(lengths[static_cast<Index>(found.indices(i, 9))]));
+      std::nth_element(lengths.begin(), lengths.begin() + 10, lengths.end());
+      CHECK(exact.lengths(i, 9) == Approx(lengths[10]));
+    }
+  }
+}
+
+TEST_CASE("Search stays exact where approximating would not pay") {
+  CHECK(record_neighbors(euclidean(normal_points(1000, 50)), 10).report.search == Search::exact);
+  CHECK(record_neighbors(euclidean(normal_points(5000, 3)), 10, {.search = Search::approximate})
+            .report.search == Search::exact);
+}
+
+TEST_CASE("Approximate search finds the groups, for fitting and for predicting") {
+  const std::vector<int> sizes{2000, 2000, 2000};
+  const auto model =
+      SpectralClustering{}.fit_model(blobs(sizes, {24, 12, 1}), 3, {.search = Search::approximate});
+
+  CHECK(model.result().labels == groups_of(sizes));
+  CHECK(model.predict(blobs({50, 50, 50}, {24, 12, 2})) == groups_of({50, 50, 50}));
+}
+
+}  // namespace spectral::test
