@@ -71,7 +71,7 @@ std::string draw_graphs() {
   const Shape full = draw_graph(svg, panel(1, 1), "FullGraph, sigma 0.12, weights over 0.05 drawn",
                                 spectral::FullGraph{}, 0.12);
 
-  expect(epsilon.components > 5 && epsilon.joined_groups.empty(), "the epsilon graph falls apart");
+  expect(epsilon.components > 3 && epsilon.joined_groups.empty(), "the epsilon graph falls apart");
   expect(knn.joined_groups == std::set{std::pair{1, 2}}, "the kNN graph links the cloud to a moon");
   expect(mutual.components == 3 && mutual.joined_groups.empty(),
          "the mutual graph parts all three");

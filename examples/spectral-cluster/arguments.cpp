@@ -54,8 +54,11 @@ void add_input(CLI::App& app, InputSettings& input) {
   app.add_flag_function(
       "--header,!--no-header", [&](std::int64_t votes) { layout.header = votes > 0; },
       "Whether the first line names the columns");
-  app.add_option("--delimiter", layout.delimiter, "Default: a tab, ; , or | if seen, else blanks");
-  app.add_option("--skip-lines", layout.skip_lines, "Lines to ignore at the top")->type_name("N");
+  app.add_option("--delimiter", layout.delimiter, "Default: a tab, ; , or | if seen, else blanks")
+      ->transform(CLI::Transformer({{"\\t", "\t"}}).description(""));
+  app.add_option("--skip-lines", layout.skip_lines, "Lines to ignore at the top")
+      ->check(CLI::Range(0, 1'000'000).description(""))
+      ->type_name("N");
   app.add_flag("--decimal-comma", layout.decimal_comma, "Read 1,5 as one and a half");
   add_choice(app, "--matrix", input.holds, {"points", "affinity", "distances"},
              "What a table holds: a point per row (default), or a square matrix");

@@ -14,6 +14,7 @@ namespace {
 
 template <class Field, class Value>
 void set_if_given(Field& field, const std::optional<Value>& value) {
+  // NOLINTNEXTLINE(bugprone-optional-value-conversion): only some of the fields are optional.
   if (value) field = *value;
 }
 
@@ -22,7 +23,7 @@ std::optional<spectral::Length> parse_length(std::string_view flag, std::string_
   if (text == "mst") return spectral::LongestMstEdge{};
   if (text == "knn") return spectral::MeanKnnDistance{};
   if (text.starts_with("knn:")) {
-    if (const auto m = parse<int>(text.substr(4))) return spectral::MeanKnnDistance{.neighbor = *m};
+    if (const auto m = parse<int>(text.substr(4))) return spectral::MeanKnnDistance{.neighbor = m};
   }
   if (const auto number = parse<double>(text)) return *number;
   refuse(flag, text, "a number, knn, knn:M or mst");
@@ -38,7 +39,7 @@ std::optional<spectral::Neighbors> parse_neighbors(std::string_view text) {
   const std::size_t dash = text.find('-');
   const auto min = parse<int>(text.substr(0, dash));
   const auto max = parse<int>(text.substr(dash + 1));
-  if (min && max) return spectral::Searched{.min = *min, .max = *max};
+  if (min && max) return spectral::Searched{.min = *min, .max = max};
   refuse("--neighbors", text, "a count, a share such as 5%, or a range such as 3-30");
 }
 

@@ -113,10 +113,12 @@ Outcome cluster(const Settings& settings) {
     outcome.name = name;
     return outcome;
   } catch (const std::invalid_argument& error) {
+    std::string_view problem = error.what();
+    if (problem.starts_with("spectral: ")) problem.remove_prefix(problem.find(' ') + 1);
     const auto* network = std::get_if<Network>(&data);
     const bool directed = network != nullptr && network->directed;
-    throw std::runtime_error(join(name, ": ", error.what(),
-                                  directed ? "\nFor a directed graph, pass --symmetrize." : ""));
+    throw std::runtime_error(
+        join(name, ": ", problem, directed ? "\nFor a directed graph, pass --symmetrize." : ""));
   }
 }
 

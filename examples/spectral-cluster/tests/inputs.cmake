@@ -10,6 +10,7 @@ run(points.csv -k 2 --metric manhattan OUT "${two_groups}")
 string(REGEX REPLACE "([0-9]+),([0-9]+)" "some one\t\\1,5\t\\2\t3" rows "${lattices}")
 file(WRITE ${FOLDER}/sheet.tsv "A title\nwho\tx\ty\tcount\n${rows}")
 run(--columns x,y sheet.tsv --weights count --skip-lines 1 --decimal-comma -k 2 OUT "${two_groups}")
+run(sheet.tsv -c 2-3 --delimiter [[\t]] --skip-lines 1 --decimal-comma -k 2 OUT "${two_groups}")
 
 string(REPLACE "," ":" rows "0,1\n${lattices}")
 file(WRITE ${FOLDER}/numbered.txt "${rows}")

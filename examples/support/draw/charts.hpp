@@ -13,6 +13,7 @@ namespace examples {
 template <class Matrix>
 std::vector<Point> points_of(const Matrix& matrix) {
   std::vector<Point> points;
+  points.reserve(static_cast<std::size_t>(matrix.rows()));
   for (decltype(matrix.rows()) i = 0; i < matrix.rows(); ++i) {
     points.push_back({static_cast<double>(matrix(i, 0)), static_cast<double>(matrix(i, 1))});
   }
