@@ -130,7 +130,9 @@ TEST_CASE("A caller's policies work together, and are reported by name if they h
 
 TEST_CASE("What a caller's policy returns is checked") {
   const Matrix points = on_a_line({0, 1, 3, 6});
-  const auto fit_with = [&](auto policy) { return SpectralClustering{policy}.fit(points, 2); };
+  const auto fit_with = [&](const auto& policy) {
+    return SpectralClustering{policy}.fit(points, 2);
+  };
 
   CHECK_REJECTS("the kernel gave -1 for rows", fit_with(ConstantKernel{-1}));
   CHECK_REJECTS("the kernel gave inf", fit_with(ConstantKernel{infinity}));

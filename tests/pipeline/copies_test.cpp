@@ -48,15 +48,15 @@ TEST_CASE("Zero and minus zero are the same coordinate") {
 }
 
 TEST_CASE("By default, a point's weight is the same as that many copies of it") {
-  const Matrix points = blobs({50, 50, 50}, {.apart = 4});
+  const Matrix points = uniform_points(150, 2);
   Rng rng(1);
   std::vector<int> copies(150);
   for (int& count : copies) count = rng.between(1, 6);
   const std::vector<int> rows = groups_of(copies);
 
   const auto weighted = SpectralClustering{}.fit(
-      points, 3, {.tolerance = 1e-8, .weights = {copies.begin(), copies.end()}});
-  const auto copied = SpectralClustering{}.fit(select_rows(points, rows), 3, {.tolerance = 1e-8});
+      points, 4, {.tolerance = 1e-8, .weights = {copies.begin(), copies.end()}});
+  const auto copied = SpectralClustering{}.fit(select_rows(points, rows), 4, {.tolerance = 1e-8});
 
   CHECK(difference(weighted.eigenvalues, copied.eigenvalues, {1e-7, 1e-12}) == none);
   CHECK(select_labels(weighted.labels, rows) == copied.labels);

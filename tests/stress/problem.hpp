@@ -85,6 +85,10 @@ inline Problem draw_problem(Rng rng) {
     if (rng.chance(0.92)) problem.laplacian = rng.pick(named_laplacians());
     problem.clusterer = rng.pick(all_clusterers());
   }
+  // The default graph merges copies, which may leave too few points for a kernel's named neighbour.
+  const bool has_copies = (problem.distance.array() == 0).count() > problem.size();
+  if (has_copies && problem.kernel.definition && !problem.graph.definition)
+    problem.kernel = gaussian();
 
   const int n = problem.size();
   problem.k = rng.between(1, std::min(n, rng.chance(0.8) ? 8 : 30));
