@@ -2,10 +2,10 @@
 
 import argparse
 import json
+import os
 import shlex
 import subprocess
 import tempfile
-import time
 from pathlib import Path
 
 import ours
@@ -31,13 +31,19 @@ def compiler_command() -> list[str]:
     ]
 
 
+def children_seconds() -> float:
+    """Processor time, which varies less than the clock does."""
+    times = os.times()
+    return times.children_user + times.children_system
+
+
 def seconds_to_compile(source: str, *flags: str) -> float:
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "program.cpp").write_text(source)
         command = [*compiler_command(), *flags, "-c", "program.cpp"]
-        start = time.perf_counter()
+        start = children_seconds()
         subprocess.run(command, cwd=folder, check=True)
-        return time.perf_counter() - start
+        return children_seconds() - start
 
 
 def main() -> None:
