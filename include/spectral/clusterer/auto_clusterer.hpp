@@ -1,91 +1,132 @@
 #pragma once
 
+#include "spectral/clusterer/mixture.hpp"
 #include "spectral/clusterer/partition.hpp"
 #include "spectral/clusterer/sketch.hpp"
 #include "spectral/core/components.hpp"
 
 namespace spectral {
+namespace detail {
+
+/// The eigenvectors that the default clusterer can use for k clusters.
+inline int useful_eigenpairs(int clusters) { return clusters + clusters / 4 + 4; }
+
+/// The steps of `AutoClusterer` on one embedding.
+class Labelling {
+ public:
+  explicit Labelling(const Embedding& embedding)
+      : solution_(embedding.solution),
+        run_(embedding.run),
+        k_(embedding.clusters),
+        width_(static_cast<int>(std::min<Index>(useful_eigenpairs(k_), solution_.pairs.vectors.cols()))),
+        least_(embedding.chosen ? 0 : tiny_share / k_),
+        sample_(sample_of(solution_, width_, run_)) {}
+
+  [[nodiscard]] Array<int> labels() const {
+    if (solution_.pencil.shift > 0) return communities();
+    const bool high = solution_.dimension > most_low_dimension;
+    if (gap_exceeds(high ? 3 : 10)) return sketch(k_).labels_for_all(2);
+    const Sketch found = with_sizable_clusters();
+    if (high && found.count() == k_) return found.labels_for_all(3);
+
+    Partition first(solution_.graph, found.labels_for_all(3), found.count(), run_);
+    first.merge_down_to(k_, least_ * solution_.graph.size());
+    if (high) return first.labels();
+    const Partition second = merged_from_finer();
+    return with_gaussian_borders(beats(second, first) ? second : first);
+  }
+
+ private:
+  [[nodiscard]] bool gap_exceeds(double ratio) const {
+    const Eigen::VectorXd& values = solution_.pairs.values;
+    return width_ <= k_ || values[k_] - values[0] > ratio * (values[k_ - 1] - values[0]);
+  }
+
+  [[nodiscard]] Sketch sketch(int count) const {
+    Sketch made(solution_, sample_, count, 30, run_);
+    made.diffuse(width_);
+    return made;
+  }
+
+  // Without a gap, a network's embedding has many local optima. Its single vertices are noisy, too.
+  [[nodiscard]] Array<int> communities() const {
+    Sketch found = sketch(k_);
+    if (!gap_exceeds(1.5)) found.restart(10);
+    Partition partition(solution_.graph, found.labels_for_all(2), k_, run_);
+    partition.raise_modularity();
+    return partition.labels();
+  }
+
+  // Adds a cluster for each tiny one, until k are not tiny. If they never are, the tiny ones count.
+  [[nodiscard]] Sketch with_sizable_clusters() const {
+    Sketch plain = sketch(k_);
+    for (Sketch finer = plain;;) {
+      const Array<double> shares = finer.shares();
+      const auto missing = static_cast<int>(k_ - std::count_if(shares.begin(), shares.end(), [&](double share) { return share >= least_; }));
+      if (missing <= 0) return finer;
+      if (finer.count() + missing >= width_) return plain;
+      finer = sketch(finer.count() + missing);
+    }
+  }
+
+  // k-means cuts a long cluster in two sooner than it parts two close ones. Merging undoes that.
+  [[nodiscard]] Partition merged_from_finer() const {
+    Partition partition(solution_.graph, Sketch(solution_, sample_, width_, 10, run_).labels_for_all(1), width_, run_);
+    partition.lower_ncut();
+    partition.merge_down_to(k_, 0);
+    partition.lower_ncut();
+    return partition;
+  }
+
+  // Any cut can be lowered by making the sizes uneven, so a rival pays for the entropy it loses.
+  // It pays more on curves, where chance alone leaves gaps that are cheap to cut.
+  [[nodiscard]] bool beats(const Partition& rival, Partition holder) const {
+    if (rival.smallest() < std::min<double>(tiny_share * solution_.graph.size() / k_, std::max(1, holder.smallest()))) return false;
+    constexpr double margin = 0.2;
+    constexpr double entropy_price = 6;
+    const double loss = std::max(0.0, entropy(holder.shares()) - entropy(rival.shares()));
+    const double price = (margin + entropy_price * loss) * std::pow(std::max(1.0, 2 / solution_.dimension), 2);
+    const double bar = rival.ncut() * std::exp(price);
+    if (holder.ncut() <= bar) return false;
+    holder.lower_ncut();
+    return holder.ncut() > bar;
+  }
+
+  // Where clusters overlap, the cheapest cut follows the noise, and Gaussians place the border
+  // better. They may double the cut, or raise it further for the likelihood that they gain.
+  [[nodiscard]] Array<int> with_gaussian_borders(const Partition& holder) const {
+    if (solution_.coordinates.cols() != solution_.graph.size() || k_ > Mixture::most_clusters) return holder.labels();
+    const Mixture mixture(solution_.coordinates, solution_.graph.vertex_weights(), holder.labels(), k_, run_);
+    if (!(mixture.gain() > 0)) return holder.labels();
+    const Partition rival(solution_.graph, mixture.labels(), k_, run_);
+    constexpr double cut_per_likelihood = 8;
+    const bool affordable = rival.ncut() < 2 * holder.ncut() * std::exp(cut_per_likelihood * mixture.gain());
+    return (affordable && 2 * rival.smallest() > holder.smallest() ? rival : holder).labels();
+  }
+
+  const Solution& solution_;
+  Run& run_;
+  int k_;
+  int width_;
+  double least_;  // the share of the points below which a cluster does not count
+  Sample sample_;
+};
+
+}  // namespace detail
 
 /// The default: k-means from pivoted QR, helped by a few spare eigenvectors, and checked on the
 /// graph itself. Unless the gap after eigenvalue k is clear,
 /// - a tiny group does not use up a cluster, but joins the one it is best linked to;
-/// - in low dimension, a finer labelling merged down by normalised cut wins if it cuts much less;
-/// - in a network, vertices move to where they have more links.
-class AutoClusterer {
- public:
+/// - in low dimension, a finer labelling merged down by normalised cut wins if it cuts much less,
+///   and a Gaussian mixture redraws the borders if it does not cut much more;
+/// - in a network, k-means is restarted, and vertices move to where they have more links.
+struct AutoClusterer {
   static constexpr std::string_view name = "AutoClusterer";
 
   /// The eigenvectors that it can use.
-  static int eigenpairs(int clusters) { return clusters + clusters / 4 + 4; }
+  static int eigenpairs(int clusters) { return detail::useful_eigenpairs(clusters); }
 
-  [[nodiscard]] static std::vector<int> label(const Embedding& embedding) {
-    using namespace detail;
-    const Solution& solution = embedding.solution;
-    const Eigen::VectorXd& values = solution.pairs.values;
-    Run& run = embedding.run;
-    const int k = embedding.clusters;
-    const int width = static_cast<int>(std::min<Index>(eigenpairs(k), solution.pairs.vectors.cols()));
-    const Sample sample = sample_of(solution, width, run);
-    const auto sketch = [&](int count) {
-      Sketch made(solution, sample, count, 30, run);
-      made.diffuse(width);
-      return made;
-    };
-    const Sketch plain = sketch(k);
-    if (solution.pencil.shift > 0) {
-      Partition partition(solution.graph, plain.labels_for_all(2), k, run);
-      partition.raise_modularity();
-      return to_vector(partition.labels());
-    }
-    const bool high = solution.dimension > most_low_dimension;
-    if (width <= k || values[k] > (high ? 3 : 10) * values[k - 1]) return to_vector(plain.labels_for_all(2));
-
-    const double least = tiny_share * solution.graph.size() / k;
-    int count = k;
-    Sketch finer = plain;
-    for (int missing = embedding.chosen ? 0 : k - sizable(plain, k); missing > 0; missing = k - sizable(finer, k)) {
-      count = count + missing < width ? count + missing : k;
-      finer = count > k ? sketch(count) : plain;
-      if (count == k) break;
-    }
-    if (high && count == k) return to_vector(plain.labels_for_all(3));
-    Partition first(solution.graph, finer.labels_for_all(3), count, run);
-    first.merge_down_to(k, least);
-    if (high) return to_vector(first.labels());
-
-    Partition second(solution.graph, Sketch(solution, sample, width, 10, run).labels_for_all(1), width, run);
-    second.lower_ncut();
-    second.merge_down_to(k, 0);
-    second.lower_ncut();
-    return to_vector((beats(second, first, least) ? second : first).labels());
-  }
-
- private:
-  static int sizable(const detail::Sketch& sketch, int k) {
-    const detail::Array<double> sizes = sketch.sizes();
-    const double least = detail::tiny_share * std::accumulate(sizes.begin(), sizes.end(), 0.0) / k;
-    return static_cast<int>(std::count_if(sizes.begin(), sizes.end(), [&](double size) { return size >= least; }));
-  }
-
-  // Any cut can be lowered by making the sizes uneven, so a rival pays for the entropy it loses.
-  static bool beats(const detail::Partition& rival, detail::Partition holder, double least) {
-    const auto entropy = [](const detail::Partition& partition) {
-      double sum = 0;
-      for (const auto& cluster : partition.clusters()) {
-        const double share = cluster.size / static_cast<double>(partition.labels().size());
-        sum -= share > 0 ? share * std::log(share) : 0;
-      }
-      return sum;
-    };
-    const auto smallest = [](const detail::Partition& partition) {
-      return std::min_element(partition.clusters().begin(), partition.clusters().end(), [](const auto& a, const auto& b) { return a.size < b.size; })->size;
-    };
-    if (smallest(rival) < std::min<double>(least, std::max(1, smallest(holder)))) return false;
-    const double price = 0.2 + 6 * std::max(0.0, entropy(holder) - entropy(rival));
-    if (holder.ncut() <= rival.ncut() * std::exp(price)) return false;
-    holder.lower_ncut();
-    return holder.ncut() > rival.ncut() * std::exp(price);
-  }
+  [[nodiscard]] static std::vector<int> label(const Embedding& embedding) { return detail::to_vector(detail::Labelling(embedding).labels()); }
 };
 
 }  // namespace spectral

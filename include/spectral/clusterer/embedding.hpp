@@ -13,6 +13,7 @@ struct Solution {
   Pencil pencil{};
   Eigenpairs pairs{};
   double dimension = 0;  ///< That the data shows, whatever its number of columns.
+  RowMatrix<double> coordinates{};  ///< A column for each vertex, or empty if the clusterer has no use for them.
 };
 
 /// The eigenvectors' rows in float, column j multiplied by `scales[j]`. With `unit`, each row has
@@ -75,6 +76,12 @@ inline Sample sample_of(const Solution& solution, Index count, Run& run) {
     for (const double weight : part.weights) sample.weights.push_back(weight);
   }
   return sample;
+}
+
+inline double entropy(const Array<double>& shares) {
+  double sum = 0;
+  for (const double share : shares) sum -= share > 0 && share < 1 ? share * std::log(share) : 0;
+  return sum;
 }
 
 inline std::vector<int> to_vector(const Array<int>& labels) { return {labels.begin(), labels.end()}; }

@@ -42,6 +42,18 @@ inline double inertia(const RowMatrix<float>& rows, Span<const double> weights, 
   return sum;
 }
 
+/// The centres of the best of `restarts` runs of Lloyd's iteration from k-means++ seeds.
+inline RowMatrix<float> best_centers(const RowMatrix<float>& rows, Span<const double> weights, Index count, int restarts, double settled, Run& run) {
+  Array<RowMatrix<float>> centers(restarts);
+  Array<double> costs(restarts);
+  run.parallel_for(restarts, 1, [&](Index r, Index) {
+    centers[r] = seeded_centers(rows, weights, count, Random(run.options().seed, r + 1), run);
+    const Array<int> labels = lloyd(rows, weights, centers[r], 100, settled, run);
+    costs[r] = inertia(rows, weights, centers[r], labels);
+  }, 0.6);
+  return centers[std::min_element(costs.begin(), costs.end()) - costs.begin()];
+}
+
 }  // namespace detail
 
 /// Lloyd's k-means from k-means++ seeds (Arthur and Vassilvitskii, 2007), keeping the best of
@@ -55,14 +67,7 @@ struct KMeans {
     Run& run = embedding.run;
     const detail::Sample sample = detail::sample_of(embedding.solution, embedding.clusters, run);
     const RowMatrix<float> rows = detail::rows_at(embedding.rows, sample.vertices);
-    detail::Array<RowMatrix<float>> centers(restarts);
-    detail::Array<double> costs(restarts);
-    run.parallel_for(restarts, 1, [&](Index r, Index) {
-      centers[r] = detail::seeded_centers(rows, sample.weights, embedding.clusters, detail::Random(run.options().seed, r + 1), run);
-      const detail::Array<int> labels = detail::lloyd(rows, sample.weights, centers[r], 100, 0, run);
-      costs[r] = detail::inertia(rows, sample.weights, centers[r], labels);
-    }, 0.6);
-    RowMatrix<float>& best = centers[std::min_element(costs.begin(), costs.end()) - costs.begin()];
+    RowMatrix<float> best = detail::best_centers(rows, sample.weights, embedding.clusters, restarts, 0, run);
     return detail::to_vector(detail::lloyd(embedding.rows, embedding.weights, best, 100, 2e-4, run));
   }
 };

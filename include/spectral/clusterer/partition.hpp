@@ -42,6 +42,17 @@ class Partition {
     return std::accumulate(clusters_.begin(), clusters_.end(), 0.0, [](double sum, const Cluster& cluster) { return sum + cluster.ncut(); });
   }
 
+  [[nodiscard]] int smallest() const {
+    return std::min_element(clusters_.begin(), clusters_.end(), [](const Cluster& a, const Cluster& b) { return a.size < b.size; })->size;
+  }
+
+  /// Each cluster's share of the vertices.
+  [[nodiscard]] Array<double> shares() const {
+    Array<double> parts;
+    for (const Cluster& cluster : clusters_) parts.push_back(static_cast<double>(cluster.size) / graph_.size());
+    return parts;
+  }
+
   /// Moves single vertices while that lowers the normalised cut.
   void lower_ncut() {
     move_vertices([](const Cluster& from, const Cluster& to, double degree, double stay, double go) {

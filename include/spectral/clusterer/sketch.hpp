@@ -1,6 +1,6 @@
 #pragma once
 
-#include "spectral/clusterer/embedding.hpp"
+#include "spectral/clusterer/kmeans.hpp"
 #include "spectral/clusterer/rotation.hpp"
 
 namespace spectral::detail {
@@ -34,19 +34,31 @@ class Sketch {
     settle(count, 30);
   }
 
-  /// The points that each cluster stands for.
-  [[nodiscard]] Array<double> sizes() const {
-    Array<double> sums(centers_.rows(), 0.0);
-    for (Index i = 0; i < labels_.size(); ++i) sums[labels_[i]] += sample_->weights[i];
+  /// Changes to the best of some random starts, if that is tighter.
+  void restart(int restarts) {
+    Sketch other = *this;
+    other.centers_ = best_centers(rows_, sample_->weights, count(), restarts, 1e-2, *run_);
+    assign(rows_, other.centers_, other.labels_, *run_);
+    other.settle(count(), 30);
+    if (other.tightness() > tightness()) *this = std::move(other);
+  }
+
+  [[nodiscard]] int count() const { return static_cast<int>(centers_.rows()); }
+
+  /// The share of the points that each cluster stands for.
+  [[nodiscard]] Array<double> shares() const {
+    const double total = std::accumulate(sample_->weights.begin(), sample_->weights.end(), 0.0);
+    Array<double> sums(count(), 0.0);
+    for (Index i = 0; i < labels_.size(); ++i) sums[labels_[i]] += sample_->weights[i] / total;
     return sums;
   }
 
   /// 1 if all rows of each cluster coincide, and less the more they scatter.
   [[nodiscard]] double tightness() const {
-    const Array<double> counts = sizes();
+    const Array<double> parts = shares();
     double sum = 0;
-    for (Index c = 0; c < counts.size(); ++c) sum += counts[c] * centers_.row(c).squaredNorm();
-    return sum / std::accumulate(counts.begin(), counts.end(), 0.0);
+    for (Index c = 0; c < count(); ++c) sum += parts[c] * centers_.row(c).squaredNorm();
+    return sum;
   }
 
   /// Labels for all vertices, after up to `steps` more of k-means on them.

@@ -14,8 +14,7 @@ class Growth {
   explicit Growth(const Graph& graph) {
     double sum = 0;
     double squares = 0;
-    double all = 0;
-    double all_squares = 0;
+    Array<double> counts;
     std::pair<double, int> hub{-1, 0};
     const Array<int> sample = Random(0).sample(graph.size(), 512);
     for (const int i : sample) {
@@ -25,11 +24,10 @@ class Growth {
       graph.for_each_neighbor(i, [&](int, double weight) { edges += weight > 0 ? 1 : 0; });
       sum += strong;
       squares += strong * strong;
-      all += edges;
-      all_squares += edges * edges;
+      counts.push_back(edges);
       hub = std::max(hub, {strong, i});
     }
-    uneven_ = all_squares * static_cast<double>(sample.size()) > (1 + 0.2 * 0.2) * all * all;
+    uneven_ = are_uneven(counts);
     branching_ = sum > 0 ? std::max(2.0, squares / sum - 1) : 2;
 
     Array<std::uint8_t> seen(graph.size(), 0);
@@ -53,6 +51,15 @@ class Growth {
   [[nodiscard]] bool is_network() const { return uneven_ && hops_ < 3.5 * std::log(reached_) / std::log(branching_); }
 
  private:
+  // Counts vary in a kNN graph too, but many vertices have just k edges, and the mean is under 2 k.
+  static bool are_uneven(const Array<double>& edge_counts) {
+    const Eigen::Map<const Eigen::ArrayXd> counts(edge_counts.data(), edge_counts.size());
+    const double least = counts.minCoeff();
+    const double mean = counts.mean();
+    const bool nearest_neighbors = least >= 3 && mean < 2 * least && 10 * (counts == least).count() > counts.size();
+    return !nearest_neighbors && (counts - mean).square().mean() > (0.2 * mean) * (0.2 * mean);
+  }
+
   template <class Visit>
   static void for_each_strong(const Graph& graph, int i, const Visit& visit) {
     double heaviest = 0;

@@ -5,40 +5,79 @@
 
 namespace spectral {
 
-/// The rule that measures best: the eigengap over a power of lambda_(k+1), times how tightly the
-/// k clusters gather in the embedding. One solve serves all candidates.
+/// The rule that measures best: the eigengap over a power of lambda_(k+1), marked down where the k
+/// clusters scatter in the embedding or are very uneven. One solve serves all candidates.
 ///
-/// The eigenvalues of one featureless cluster grow like k^(2 / dimension), so their gaps must be
-/// relative in low dimension and may be plain in high.
+/// The answer is 1 if even the best candidate scatters as the parts of one featureless cluster do.
 struct AutoK {
   int min = 1;
   int max = 20;
 
   static void score(std::vector<Candidate>& candidates, const detail::Solution& solution, Run& run) {
     using namespace detail;
-    const Eigenpairs& pairs = solution.pairs;
     const bool network = solution.pencil.shift > 0;
-    const double power = network ? 0 : 0.85 * std::min(1.0, 3 / solution.dimension);
-    const auto value = [&](int k) { return std::max(pairs.values[k - 1] / pairs.bound, 5e-10); };
+    const int signals = network ? above_noise(solution) : 0;
     Array<Candidate*> ranked;
     for (Candidate& candidate : candidates) {
-      const int k = candidate.clusters;
-      // The first gap is there in any connected graph, so it is less evidence than the others.
-      candidate.score = (value(k + 1) - value(k)) / std::pow(value(k + 1), power) * (k > 1 ? 1 : network ? 0.1 : 0.75);
+      if (candidate.clusters == 1) continue;
+      candidate.score = gap(solution, candidate.clusters) * (signals > 1 && candidate.clusters > signals ? 0.1 : 1);
       ranked.push_back(&candidate);
     }
-    if (ranked.size() < 2) return;
-    // Tightness is at most 1, so a candidate whose gap is already behind need not be labelled.
+    if (candidates.size() < 2) return;
+
+    // Labelling only lowers a score, so a candidate whose gap is already behind need not be labelled.
     std::stable_sort(ranked.begin(), ranked.end(), [](const Candidate* a, const Candidate* b) { return a->score > b->score; });
     const Sample sample = sample_of(solution, candidates.back().clusters, run);
     double best = 0;
-    double loosest = 1;
+    double best_scatter = 0;
+    double lowest = 1;
     for (Index r = 0; r < ranked.size(); ++r) {
-      const bool contends = r < 4 && ranked[r]->score > best;
-      const double tightness = contends ? Sketch(solution, sample, ranked[r]->clusters, 10, run).tightness() : loosest;
-      loosest = std::min(loosest, tightness);
-      best = std::max(best, ranked[r]->score *= tightness);
+      auto& [k, score] = *ranked[r];
+      if (r >= 6 || score <= best) {
+        score *= lowest;
+        continue;
+      }
+      const Sketch sketch(solution, sample, k, 10, run);
+      const double quality = std::pow(sketch.tightness(), network ? 1 : 4) * std::pow(entropy(sketch.shares()) / std::log(k), 0.2);
+      lowest = std::min(lowest, quality);
+      score *= quality;
+      if (score <= best) continue;
+      best = score;
+      best_scatter = scatter(sketch.tightness(), k, solution.graph.size());
     }
+    if (candidates[0].clusters == 1) candidates[0].score = signals > 1 ? 0 : best * best_scatter / 0.11;
+  }
+
+ private:
+  // The eigenvalues of one featureless cluster grow like k^(2 / dimension), so gaps must be relative
+  // in low dimension and may be plain in high. They also crowd as k grows.
+  static double gap(const detail::Solution& solution, int k) {
+    const bool network = solution.pencil.shift > 0;
+    const auto value = [&](int j) { return std::max(solution.pairs.values[j] / solution.pairs.bound, 5e-10); };
+    const double power = network ? 0 : 1 * std::min(1.0, 3 / solution.dimension);
+    return (value(k) - value(k - 1)) / std::pow(value(k) + 0, power) * std::pow(k, network ? 0.4 : 0.2) * std::pow(std::log(k), 0.2);
+  }
+
+  // The share of the embedding's variance that lies within the clusters. Few points gather tightly
+  // by chance, so it is raised for them.
+  static double scatter(double tightness, double k, double points) {
+    return (1 - tightness) / (1 - 1 / k) / (1 - k / points) * (1 + 20 / points);
+  }
+
+  // How many eigenvalues of a network lie beyond those of a random one with the same degrees, which
+  // end at twice the root of a row's summed squares (Wigner's law), and sooner if there are few.
+  static int above_noise(const detail::Solution& solution) {
+    const Eigen::VectorXd& mass = solution.pencil.mass;
+    double sum = 0;
+    double squares = 0;
+    for (const int i : detail::Random(0).sample(solution.graph.size(), 2048)) {
+      double row = 0;
+      solution.graph.for_each_neighbor(i, [&](int j, double weight) { row += (weight / mass[i]) * (weight / mass[j]); });
+      sum += row;
+      squares += row * row;
+    }
+    const double edge = 2 * std::sqrt(squares / sum) * (1.06 - 1.2 / std::sqrt(solution.graph.size()));
+    return static_cast<int>((1 - solution.pairs.values.array() > edge).count());
   }
 };
 

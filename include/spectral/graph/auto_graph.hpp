@@ -36,21 +36,21 @@ struct AutoGraph {
 
     const int clusters = geometry.clusters.value_or(1);
     const auto sizable = [&](int size) { return size >= tiny_share * geometry.size() / clusters; };
-    auto apart = std::count_if(sizes.begin(), sizes.end(), sizable);
-    if (apart < clusters || clusters == 1) return links;
+    // Tight clumps, such as near copies, shatter the graph. Only then can tiny parts add up to a cluster.
+    const bool shattered = 2 * std::accumulate(sizes.begin(), sizes.end(), 0, [&](int sum, int size) { return sum + (sizable(size) ? size : 0); }) < geometry.size();
     std::sort(links.begin(), links.end());
     DisjointSets joined(static_cast<int>(sizes.size()));
     Array<Link> used;
+    Array<Link> between_sizable;
     for (const Link& link : links) {
       const int a = joined.find(set_of[link.from]);
       const int b = joined.find(set_of[link.to]);
-      const bool both = sizable(sizes[a]) && sizable(sizes[b]);
-      if (both && apart == clusters) continue;
-      apart -= both ? 1 : 0;
+      (sizable(sizes[a]) && sizable(sizes[b]) ? between_sizable : used).push_back(link);
       joined.unite(a, b);
-      sizes[a] = sizes[b] = std::max(sizes[a], sizes[b]);
-      used.push_back(link);
+      sizes[a] = sizes[b] = shattered ? sizes[a] + sizes[b] : std::max(sizes[a], sizes[b]);
     }
+    if (between_sizable.size() < clusters - 1) return links;
+    for (Index at = 0; at < between_sizable.size() - (clusters - 1); ++at) used.push_back(between_sizable[at]);
     return used;
   }
 };

@@ -14,7 +14,7 @@ struct ContrastKernel {
 
   [[nodiscard]] Similarity bind(Geometry& geometry) const {
     const double mean = lengths.degrees().sum() / static_cast<double>(std::max<Index>(1, lengths.entries()));
-    const double width = mean > 0 ? mean : 1;
+    const double width = mean > 0 ? 1 * mean : 1;
     geometry.run().report().sigma = width;
     return {[width](int, Span<const int> others, double* values) {
       for (Index t = 0; t < others.size(); ++t) values[t] = 0.5 * (values[t] / width) * (values[t] / width);

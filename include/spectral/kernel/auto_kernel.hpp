@@ -10,7 +10,7 @@ namespace spectral {
 /// distance to the ten nearest points, shaped by the dimension that the data shows.
 ///
 /// In low dimension, clusters are regions of high density. The weight is exp(-a r^2), with a larger
-/// where points are evenly spaced, and it falls where they are sparse. In high dimension distances
+/// where points are evenly spaced or fill more than two dimensions, and it falls where they are sparse. In high dimension distances
 /// say little about density, so all near neighbours count alike: exp(-1.5 max(r^2 - 1, 0)).
 struct AutoKernel {
   static constexpr std::string_view name = "AutoKernel";
@@ -23,7 +23,7 @@ struct AutoKernel {
     const auto scales = local_scales(geometry, 1, std::clamp(geometry.size() / 4, 2, 10));
     const Array<int> sample = Random(0).sample(geometry.size(), 2048);
     const bool flat = geometry.high_dimensional();
-    const double sharpness = flat ? 1.5 : std::min(5.0, 0.3 / irregularity(geometry, *scales, sample));
+    const double sharpness = flat ? 1.5 : std::min(5.0, 0.3 * std::max(1.0, geometry.run().report().dimension / 2) / irregularity(geometry, *scales, sample));
     const auto densities = flat ? nullptr : relative_densities(geometry, sample);
     const double floor = 1e-5 * (flat ? 0.01 : std::exp(-sharpness / 2));
     return {[=](int i, Span<const int> others, double* values) {

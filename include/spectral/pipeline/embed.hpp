@@ -109,6 +109,22 @@ inline double gap_per_neighbor(const Embedded& embedded, const ClusterCount& cou
   return gap / pairs.bound / neighbors;
 }
 
+/// The vertices' coordinates, if the default clusterer can use them to place borders.
+template <class Scalar>
+RowMatrix<double> coordinates_for(const Embedded& embedded, const Data<Scalar>& data, const Source& source, const Recipe& recipe, Run& run) {
+  const bool defaults = !recipe.clusterer.label && recipe.graph.name == AutoGraph::name && !recipe.kernel.choice.named;
+  if (!defaults || data.scaling.value_or(Scaling::none) == Scaling::none || embedded.dimension > most_low_dimension) return {};
+  const auto& space = dynamic_cast<const PointSpace<Scalar>&>(*source.space);
+  if (space.points().cols > Mixture::most_columns || space.size() != embedded.graph.size()) return {};
+  RowMatrix<double> coordinates = allocate<double>(space.points().cols, space.size());
+  run.parallel_for(space.size(), grain_for(coordinates.rows()), [&](Index begin, Index end) {
+    for (Index i = begin; i < end; ++i) {
+      for (Index j = 0; j < coordinates.rows(); ++j) coordinates(j, i) = space.point(i)[j];
+    }
+  });
+  return coordinates;
+}
+
 /// `spacing`, if given, receives what a model needs to know of the points.
 template <class Scalar>
 Embedded embed_points(const Data<Scalar>& data, const Recipe& recipe, const ClusterCount& count, const Options& options, Spacing* spacing) {
@@ -138,6 +154,7 @@ Embedded embed_points(const Data<Scalar>& data, const Recipe& recipe, const Clus
     best_score = score;
     best = std::move(embedded);
   }
+  best.coordinates = coordinates_for(best, data, source, recipe, run);
   run.finish();
   best.report.seconds = run.report().seconds;
   return best;
