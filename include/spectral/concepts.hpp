@@ -44,7 +44,8 @@ concept BuildsGraph = requires(const P& graph, Geometry& geometry, const KernelC
 
 /// Turns a distance, or a pair of rows, into a weight.
 template <class P>
-concept KernelPolicy = detail::WeighsDistances<P> || detail::WeighsPairs<P> || detail::BindsToGeometry<P>;
+concept KernelPolicy =
+    detail::WeighsDistances<P> || detail::WeighsPairs<P> || detail::BindsToGeometry<P>;
 
 /// Chooses the edges.
 template <class P>
@@ -75,7 +76,8 @@ inline constexpr Role role_of = KernelPolicy<P>      ? Role::kernel
 
 /// A variant of policies for one role is a policy that is chosen at run time.
 template <class First, class... Others>
-inline constexpr Role role_of<std::variant<First, Others...>> = ((role_of<Others> == role_of<First>) && ...) ? role_of<First> : Role::none;
+inline constexpr Role role_of<std::variant<First, Others...>> =
+    ((role_of<Others> == role_of<First>) && ...) ? role_of<First> : Role::none;
 
 }  // namespace detail
 

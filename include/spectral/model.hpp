@@ -11,16 +11,18 @@ namespace spectral {
 template <class Scalar>
 class Model {
  public:
-  explicit Model(detail::Trained<Scalar> trained) : trained_(std::make_shared<const detail::Trained<Scalar>>(std::move(trained))) {}
+  explicit Model(detail::Trained<Scalar> trained)
+      : trained_(std::make_shared<const detail::Trained<Scalar>>(std::move(trained))) {}
 
   /// The fit of the training points.
   [[nodiscard]] const Result<Scalar>& result() const { return trained_->result; }
 
-  /// A label, a confidence and a flag for each row, from a vote of its five nearest training points.
-  /// Of the options, `threads` and `progress` apply.
+  /// A label, a confidence and a flag for each row, from a vote of its five nearest training
+  /// points. Of the options, `threads` and `progress` apply.
   template <DenseMatrix Matrix>
   [[nodiscard]] Prediction assess(const Matrix& points, const Options& options = {}) const {
-    return detail::predict<Scalar>(*trained_, detail::dense_view(points.template cast<Scalar>()), options);
+    return detail::predict<Scalar>(*trained_, detail::dense_view(points.template cast<Scalar>()),
+                                   options);
   }
 
   template <DenseMatrix Matrix>

@@ -5,7 +5,8 @@
 namespace spectral::detail {
 
 /// The graph whose vertices are the groups, with the summed weights between them.
-inline Graph contract(const Graph& graph, Span<const int> group_of, const Groups& groups, Run& run) {
+inline Graph contract(const Graph& graph, Span<const int> group_of, const Groups& groups,
+                      Run& run) {
   struct Part {
     Array<int> neighbors;
     Array<double> weights;

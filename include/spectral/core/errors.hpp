@@ -31,7 +31,7 @@ std::string text(const Parts&... parts) {
 }
 
 template <class Error = std::invalid_argument, class... Parts>
-[[noreturn]] void fail(Parts... parts) {
+[[noreturn]] void fail(const Parts&... parts) {
   throw Error(text("spectral: ", parts...));
 }
 

@@ -29,8 +29,7 @@ class Graph {
   Graph() = default;
 
   /// Rows of the given sizes, each still to be written.
-  Graph(Span<const int> sizes, const Run& run)
-      : starts_(sizes.size() + 1), degrees_(sizes.size()) {
+  Graph(Span<const int> sizes, const Run& run) : starts_(sizes.size() + 1), degrees_(sizes.size()) {
     starts_[0] = 0;
     for (Index i = 0; i < sizes.size(); ++i) starts_[i + 1] = starts_[i] + sizes[i];
     require_memory(static_cast<double>(entries()), run);
@@ -74,16 +73,21 @@ class Graph {
   /// Lets `fill(i, row)` write every row.
   template <class Fill>
   void write_rows(Run& run, const Fill& fill) {
-    run.parallel_for(size(), grain(4), [&](Index begin, Index end) {
-      for (Index i = begin; i < end; ++i) {
-        write_row(i, [&](const NewRow& edges) { fill(static_cast<int>(i), edges); });
-      }
-    }, 1);
+    run.parallel_for(
+        size(), grain(4),
+        [&](Index begin, Index end) {
+          for (Index i = begin; i < end; ++i) {
+            write_row(i, [&](const NewRow& edges) { fill(static_cast<int>(i), edges); });
+          }
+        },
+        1);
   }
 
   [[nodiscard]] int size() const { return static_cast<int>(degrees_.size()); }
   [[nodiscard]] Index entries() const { return starts_.back(); }
-  [[nodiscard]] double bytes() const { return (complete_ ? 8.0 : 12.0) * static_cast<double>(entries()); }
+  [[nodiscard]] double bytes() const {
+    return (complete_ ? 8.0 : 12.0) * static_cast<double>(entries());
+  }
   [[nodiscard]] const Eigen::VectorXd& degrees() const { return degrees_; }
 
   [[nodiscard]] Row row(Index i) const {
@@ -99,9 +103,12 @@ class Graph {
   }
 
   [[nodiscard]] Index count_edges(Run& run) const {
-    return run.parallel_sum(entries(), detail::grain_for(1), Index{0}, [&](Index begin, Index end, Index& sum) {
-      sum = std::count_if(weights_.data() + begin, weights_.data() + end, [](double weight) { return weight > 0; });
-    }) / 2;
+    return run.parallel_sum(entries(), detail::grain_for(1), Index{0},
+                            [&](Index begin, Index end, Index& sum) {
+                              sum = std::count_if(weights_.data() + begin, weights_.data() + end,
+                                                  [](double weight) { return weight > 0; });
+                            }) /
+           2;
   }
 
   /// Rows per task when an entry costs about `work` operations.

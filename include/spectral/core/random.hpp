@@ -13,7 +13,8 @@ constexpr std::uint64_t scramble(std::uint64_t bits) {
   return bits ^ (bits >> 31U);
 }
 
-/// Free to seed, so each task has its own, and the same everywhere, unlike <random>'s distributions.
+/// Free to seed, so each task has its own, and the same everywhere, unlike <random>'s
+/// distributions.
 class Random {
  public:
   explicit Random(std::uint64_t seed, Index task = 0)
@@ -21,7 +22,9 @@ class Random {
 
   std::uint64_t bits() { return scramble(state_ += 0x9e3779b97f4a7c15U); }
   /// In [0, 1).
-  double uniform() { return static_cast<double>(static_cast<std::int64_t>(bits() >> 11U)) * 0x1p-53; }
+  double uniform() {
+    return static_cast<double>(static_cast<std::int64_t>(bits() >> 11U)) * 0x1p-53;
+  }
   Index below(Index bound) { return static_cast<Index>(uniform() * static_cast<double>(bound)); }
 
   /// Up to `count` different numbers below `bound`, ascending: one from each of equal stretches.

@@ -126,7 +126,9 @@ class Run {
 namespace detail {
 
 /// Items per task when one item costs about `work` operations: enough to hide the hand-over.
-constexpr Index grain_for(Index work) { return std::max<Index>(1, 16384 / std::max<Index>(1, work)); }
+constexpr Index grain_for(Index work) {
+  return std::max<Index>(1, 16384 / std::max<Index>(1, work));
+}
 
 }  // namespace detail
 }  // namespace spectral

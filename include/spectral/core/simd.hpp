@@ -9,6 +9,12 @@
 
 #include "spectral/core/array.hpp"
 
+#ifdef __GNUC__
+#define SPECTRAL_INLINE_LAMBDA __attribute__((always_inline))
+#else
+#define SPECTRAL_INLINE_LAMBDA
+#endif
+
 namespace spectral::detail {
 
 /// Matrices that vector loops run over have a multiple of this many columns.
@@ -46,6 +52,16 @@ inline double sum_of(const double* values, Index count) {
   return (sums[0] + sums[2]) + (sums[1] + sums[3]);
 }
 
+/// Asks for the start of an array that will be read soon.
+template <class T>
+[[gnu::always_inline]] inline void prefetch([[maybe_unused]] const T* data,
+                                            [[maybe_unused]] Index count) {
+#ifdef __GNUC__
+  for (Index i = 0; i < std::min(count, 1024 / Index{sizeof(T)}); i += 64 / Index{sizeof(T)})
+    __builtin_prefetch(data + i);
+#endif
+}
+
 template <int Bytes>
 using VectorBytes = std::integral_constant<int, Bytes>;
 
@@ -80,13 +96,13 @@ using Pack = typename PackOf<T, Count>::Type;
 
 template <class Kernel>
 [[gnu::target("avx512f,avx512dq,avx512vl,avx512bw,avx2,fma,bmi,bmi2"), gnu::flatten]]
-void run_avx512(const Kernel& kernel) {
+void run_avx512(const Kernel kernel) {
   kernel(VectorBytes<64>{});
 }
 
 template <class Kernel>
 [[gnu::target("avx2,fma,bmi,bmi2"), gnu::flatten]]
-void run_avx2(const Kernel& kernel) {
+void run_avx2(const Kernel kernel) {
   kernel(VectorBytes<32>{});
 }
 

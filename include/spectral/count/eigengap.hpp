@@ -11,8 +11,10 @@ struct Eigengap {
   int min = 2;
   int max = 10;
 
-  static void score(std::vector<Candidate>& candidates, const detail::Solution& solution, Run& /*run*/) {
-    for (auto& [k, score] : candidates) score = solution.pairs.values[k] - solution.pairs.values[k - 1];
+  static void score(std::vector<Candidate>& candidates, const detail::Solution& solution,
+                    Run& /*run*/) {
+    for (auto& [k, score] : candidates)
+      score = solution.pairs.values[k] - solution.pairs.values[k - 1];
   }
 };
 

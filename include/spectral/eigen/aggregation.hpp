@@ -24,19 +24,13 @@ class Aggregation {
   Array<int> parents() && { return std::move(parent_); }
 
  private:
-  static constexpr double strong_share = 0.4;  // of the heaviest edge, at both ends
-  static constexpr double loose_share = 0.2;   // of the median diagonal
+  static constexpr double strong_share = 0.25;  // of the heaviest edge, at both ends
+  static constexpr double loose_share = 0.2;    // of the median diagonal
   static constexpr double never = std::numeric_limits<double>::infinity();
 
   // Sets the weight that an edge needs in order to pull each vertex into an aggregate.
   void find_strong_edges() {
-    Array<double> diagonals;
-    for (Index i = 0; i < op_.size(); i += 1 + op_.size() / 512) {
-      if (graph_.degrees()[i] > 0) diagonals.push_back(op_.diagonal(i));
-    }
-    const auto median = diagonals.begin() + diagonals.size() / 2;
-    std::nth_element(diagonals.begin(), median, diagonals.end());
-    loose_ = diagonals.empty() ? 0 : loose_share * *median;
+    loose_ = loose_share * op_.typical_diagonal();
     run_.parallel_for(op_.size(), graph_.grain(), [&](Index begin, Index end) {
       for (Index i = begin; i < end; ++i) {
         strong_[i] = is_loose(i) ? never : strong_share * heaviest_edge(i).second;
@@ -44,7 +38,9 @@ class Aggregation {
     });
   }
 
-  [[nodiscard]] bool is_loose(Index i) const { return op_.diagonal(i) < loose_ || graph_.degrees()[i] == 0; }
+  [[nodiscard]] bool is_loose(Index i) const {
+    return op_.diagonal(i) < loose_ || graph_.degrees()[i] == 0;
+  }
 
   [[nodiscard]] std::pair<int, double> heaviest_edge(Index i) const {
     std::pair<int, double> best{-1, 0};
@@ -70,7 +66,7 @@ class Aggregation {
         strong += is_strong;
         free += is_strong & (parent_[j] < 0 ? 1 : 0);
       });
-      if (2 * free <= strong) continue;
+      if (5 * free <= 3 * strong) continue;
       for (int t = 0; t < free; ++t) parent_[taken[t]] = count_;
       parent_[i] = count_++;
     }
@@ -104,7 +100,8 @@ class Aggregation {
 
   [[nodiscard]] double weight_towards(Index i, int aggregate) const {
     double sum = 0;
-    graph_.for_each_neighbor(i, [&](int j, double weight) { sum += weight * (parent_[j] == aggregate ? 1 : 0); });
+    graph_.for_each_neighbor(
+        i, [&](int j, double weight) { sum += weight * (parent_[j] == aggregate ? 1 : 0); });
     return sum;
   }
 

@@ -20,7 +20,8 @@ struct Filter {
 
   /// Applies the polynomial of this degree to x, scaled to leave `lowest` unchanged.
   template <class Real>
-  void apply_to(const Operator& op, RowMatrix<Real>& x, RowMatrix<Real>& spare, int degree, double lowest, Run& run) const {
+  void apply_to(const Operator& op, RowMatrix<Real>& x, RowMatrix<Real>& spare, int degree,
+                double lowest, Run& run) const {
     const double radius = (bound - cutoff) / 2;
     const auto center = static_cast<Real>(cutoff + radius);
     const double peak = std::cosh(growth(lowest));
@@ -37,7 +38,9 @@ struct Filter {
         const Real* now = &x(begin, 0);
         Real* before = &spare(begin, 0);
         if (step == 0) std::fill_n(before, image.size(), Real{0});
-        for_columns(image.size(), [=](Index c) { before[c] = gain * (center * now[c] - px[c]) - fade * before[c]; });
+        for_columns(image.size(), [=](Index c) {
+          before[c] = gain * (center * now[c] - px[c]) - fade * before[c];
+        });
       });
       x.swap(spare);
       ratio = next;
@@ -69,21 +72,25 @@ std::optional<Modes> chebyshev_modes(const Operator& op, const Goal& goal, int b
     const Eigen::VectorXd& values = space.values();
     const Eigen::VectorXd squares = column_products(op, space.residuals(), space.residuals(), run);
     const double top = space.top_value();
-    const Filter filter{std::clamp(top + std::sqrt(squares[squares.size() - 1]) / 8, 1e-9 * bound, 0.9 * bound), bound};
+    const Filter filter{
+        std::clamp(top + std::sqrt(squares[squares.size() - 1]) / 8, 1e-9 * bound, 0.9 * bound),
+        bound};
     double needed = space.full_rank() ? 0 : 1;
     for (Index j = 0; j <= goal.wanted; ++j) {
       // An eigenvalue is within |r| of the truth, and within |r|^2 / gap once it stands clear.
-      const double error = 2 * squares[j] / std::max({top - values[j], 2 * std::sqrt(squares[j]), 1e-300});
+      const double error =
+          4 * squares[j] / std::max({top - values[j], 2 * std::sqrt(squares[j]), 1e-300});
       const double excess = error / goal.allowed_error<Real>(j, values[j] - error);
       if (excess <= 1) continue;
       needed = std::max(needed, 1 + std::log(2 * excess) / (2 * filter.growth(values[j]) + 1e-9));
     }
     if (needed == 0 && pass > 1) return space.modes(goal, products);
     if (filter.growth(0) * budget < 50) break;
-    const int degree = static_cast<int>(std::max(2.0, std::min({needed, 1.5 * products, most_growth / filter.growth(0)})));
+    const int degree = static_cast<int>(
+        std::max(2.0, std::min({needed, 1.5 * products, most_growth / filter.growth(0)})));
     filter.apply_to(op, space.vectors(), space.residuals(), degree, values[0], run);
     space.restart();
-    products += degree + 2;
+    products += degree + 1;
     run.advance(products / (products + 20.0));
   }
   return std::nullopt;

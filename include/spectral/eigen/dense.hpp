@@ -30,12 +30,14 @@ inline Modes dense_modes(const Operator& op, Index count, const Run& run) {
   for (int i = 0; i < n; ++i) root[i] = std::sqrt(op.mass(i));
   RowMatrix<double> symmetric = RowMatrix<double>::Zero(n, n);
   for (int i = 0; i < n; ++i) {
-    op.graph().for_each_neighbor(i, [&](int j, double weight) { symmetric(i, j) = -weight / root[i] / root[j]; });
+    op.graph().for_each_neighbor(
+        i, [&](int j, double weight) { symmetric(i, j) = -weight / root[i] / root[j]; });
     symmetric(i, i) = op.diagonal(i);
     // Lifting the null vectors above the spectrum keeps them out of eigenvectors near zero.
     for (int j = 0; j <= i && op.nullity() > 0; ++j) {
       if (op.component(i) != op.component(j)) continue;
-      symmetric(i, j) += 4 * std::sqrt(op.share(i)) * std::sqrt(op.share(j)) / op.component_share(op.component(i));
+      symmetric(i, j) +=
+          4 * std::sqrt(op.share(i)) * std::sqrt(op.share(j)) / op.component_share(op.component(i));
     }
   }
   const SymmetricEigen<double> all = symmetric_eigen(symmetric);

@@ -16,13 +16,16 @@ class Hierarchy {
       Aggregation aggregation(fine, run);
       const int count = aggregation.count();
       if (count > 0.95 * fine.size()) break;
-      coarse_.push_back(std::make_unique<Coarse>(fine, std::move(aggregation).parents(), count, run));
+      coarse_.push_back(
+          std::make_unique<Coarse>(fine, std::move(aggregation).parents(), count, run));
     }
   }
 
   /// The number of the coarsest level; the finest is 0.
   [[nodiscard]] Index depth() const { return coarse_.size(); }
-  [[nodiscard]] const Operator& level(Index l) const { return l == 0 ? finest_ : coarse_[l - 1]->op; }
+  [[nodiscard]] const Operator& level(Index l) const {
+    return l == 0 ? finest_ : coarse_[l - 1]->op;
+  }
   /// For each vertex of level l, the vertex of level l + 1 that holds it.
   [[nodiscard]] const Array<int>& parents(Index l) const { return coarse_[l]->parents; }
   /// For each vertex of level l + 1, the vertices of level l that it holds.
@@ -46,7 +49,8 @@ class Hierarchy {
         if (!component_of.empty()) component_of[parents[i]] = fine.component(i);
       }
       for (Index i = 0; i < potential.size(); ++i) potential[i] /= mass[i];
-      return {graph, std::move(mass), std::move(potential), std::move(component_of), fine.nullity()};
+      return {graph, std::move(mass), std::move(potential), std::move(component_of),
+              fine.nullity()};
     }
 
     Array<int> parents;

@@ -11,9 +11,6 @@ class Multigrid {
  public:
   using Block = RowMatrix<Real>;
 
-  /// Jacobi's damping. Any value below 1 converges.
-  static constexpr double damping = 0.75;
-
   Multigrid(const Hierarchy& levels, Index width, Run& run)
       : levels_(levels), width_(width), run_(run), work_(levels.depth() + 1) {
     for (Index l = 0; l <= levels.depth(); ++l) {
@@ -32,6 +29,8 @@ class Multigrid {
   }
 
  private:
+  static constexpr double damping = 0.75;  // Jacobi's; any value below 1 converges
+
   struct Work {
     Block guess, rhs, solution, second;
   };

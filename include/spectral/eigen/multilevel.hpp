@@ -14,11 +14,17 @@ template <class Real>
 class MultilevelSolver {
  public:
   MultilevelSolver(const Operator& op, const Goal& goal, Run& run)
-      : goal_(goal), width_(goal.block_width()), run_(run), levels_(op, run), multigrid_(levels_, width_, run) {}
+      : goal_(goal),
+        width_(goal.block_width()),
+        run_(run),
+        levels_(op, run),
+        multigrid_(levels_, width_, run) {}
 
   std::optional<Modes> solve(int most_iterations) {
     Index l = 1;
-    while (l <= levels_.depth() && levels_.level(l).size() - levels_.level(l).nullity() > std::max<Index>(32, 2 * width_)) ++l;
+    while (l <= levels_.depth() &&
+           levels_.level(l).size() - levels_.level(l).nullity() > std::max<Index>(32, 2 * width_))
+      ++l;
     Block coarse;
     if (l <= levels_.depth()) {
       const Modes modes = dense_modes(levels_.level(l), width_, run_);
@@ -27,7 +33,7 @@ class MultilevelSolver {
     while (true) {
       const bool from_noise = coarse.cols() < width_;
       --l;
-      Subspace<Real> space(levels_.level(l), carried_up(l, coarse), run_);
+      Subspace<Real> space(levels_.level(l), carried_up(l, std::exchange(coarse, {})), run_);
       if (l == 0) {
         if (!iterate(l, space, goal_, from_noise ? 3 : 1, most_iterations)) return std::nullopt;
         return space.modes(goal_, iterations_);
@@ -51,19 +57,23 @@ class MultilevelSolver {
       }
     });
     randomize(op, x, coarse.cols(), 0, run_);
-    // Smoothing would flatten a vertex that is a low mode by itself, so the sweep has a floor.
+    smooth(op, x);
+    return x;
+  }
+
+  // Jacobi sweeps whose steps are the roots of a Chebyshev polynomial on [0.3, 2]. They would
+  // flatten a vertex that is a low mode by itself, so no diagonal counts as less than a floor.
+  void smooth(const Operator& op, Block& x) {
+    const double floor = std::max(1e-30, 0.5 * op.typical_diagonal());
     Block smoothed = allocate<Real>(op.size(), width_);
-    double floor = 0;
-    for (Index i = 0; i < op.size(); i += 1 + op.size() / 256) floor += op.diagonal(i);
-    floor = std::max(1e-30, 0.5 * floor / static_cast<double>(divide_up(op.size(), 1 + op.size() / 256)));
-    for (int sweep = 0; sweep < 2; ++sweep) {
+    for (const double root : {1.935, 1.475, 0.825, 0.365}) {
       apply(op, x, smoothed, run_, [&](Index i, Real* out) {
-        const auto gain = static_cast<Real>(Multigrid<Real>::damping / std::max(op.diagonal(i), floor));
-        for_columns(width_, [gain, out, row = &x(i, 0)](Index c) { out[c] = row[c] - gain * out[c]; });
+        const auto gain = static_cast<Real>(1 / (root * std::max(op.diagonal(i), floor)));
+        for_columns(width_,
+                    [gain, out, row = &x(i, 0)](Index c) { out[c] = row[c] - gain * out[c]; });
       });
       x.swap(smoothed);
     }
-    return x;
   }
 
   // A vertex whose own Rayleigh quotient is low carries a mode that no coarser level could show.
@@ -71,7 +81,8 @@ class MultilevelSolver {
     Array<std::pair<double, int>> loose;
     const double ceiling = 2 * space.values()[goal_.wanted];
     for (int i = 0; i < op.size(); ++i) {
-      if (op.graph().degrees()[i] <= ceiling * op.mass(i) && (op.graph().degrees()[i] > 0 || op.has_potential())) {
+      if (op.graph().degrees()[i] <= ceiling * op.mass(i) &&
+          (op.graph().degrees()[i] > 0 || op.has_potential())) {
         loose.push_back({op.diagonal(i), i});
       }
     }
@@ -93,19 +104,26 @@ class MultilevelSolver {
     for (iterations_ = 1; iterations_ <= most; ++iterations_) {
       // The shift stops the cycle from blowing up modes near zero, which the block holds already.
       const double top = space.top_value();
-      multigrid_.solve(l, 0.1 * top + goal.allowed_error<Real>(0, 0), space.residuals(), directions);
+      multigrid_.solve(l, 0.1 * top + goal.allowed_error<Real>(0, 0), space.residuals(),
+                       directions);
       deflate(op, directions, run_);
-      // r' P^-1 r is the energy of the error, which is what the eigenvalue is too high by.
+      // r' P^-1 r is the energy of the error, which is what the eigenvalue is too high by. The
+      // step that follows removes about nine tenths of it, so three times the goal is enough here.
       const Eigen::VectorXd energies = column_products(op, space.residuals(), directions, run_);
       bool converged = space.full_rank() && iterations_ >= least;
       for (Index j = 0; j <= std::min<Index>(goal.wanted, width_ - 1); ++j) {
         const double value = space.values()[j];
         const double crowding = top > 0 ? std::max(0.1, 1 - value / top) : 1;
-        converged = converged && energies[j] <= crowding * goal.allowed_error<Real>(j, value);
+        converged = converged && energies[j] <= 3 * crowding * goal.allowed_error<Real>(j, value);
       }
-      if (std::getenv("TRACE")) { std::fprintf(stderr, "l%ld n=%d nnz=%ld it%d top %.3g:", l, op.size(), op.graph().entries(), iterations_, top); for (Index j = std::max(0, goal_.wanted - 3); j <= goal_.wanted; ++j) std::fprintf(stderr, " %.5g(%.2g)", space.values()[j], energies[j] / space.values()[j]); std::fprintf(stderr, "\n"); }
-      // Most problems are done in two steps, so only the others pay for the momentum.
-      space.improve({&directions, &momentum}, !converged && iterations_ >= 2 ? &momentum : nullptr);
+      Array<int> settled;  // their directions are rounding noise, which would spoil the basis
+      for (int j = 0; j < width_; ++j) {
+        if (!(energies[j] > 1e-4 * goal.allowed_error<Real>(0, space.values()[j])))
+          settled.push_back(j);
+      }
+      // Most problems are done in a step or two, so only the others pay for the momentum.
+      space.improve({&directions, &momentum}, settled,
+                    !converged && iterations_ >= 2 ? &momentum : nullptr);
       if (converged && space.full_rank()) return true;
       if (l == 0) run_.advance(1 - 1.0 / (2 + iterations_));
     }
@@ -122,7 +140,8 @@ class MultilevelSolver {
 
 /// Gives up after `most_iterations` on the finest level.
 template <class Real>
-std::optional<Modes> multilevel_modes(const Operator& op, const Goal& goal, int most_iterations, Run& run) {
+std::optional<Modes> multilevel_modes(const Operator& op, const Goal& goal, int most_iterations,
+                                      Run& run) {
   return MultilevelSolver<Real>(op, goal, run).solve(most_iterations);
 }
 

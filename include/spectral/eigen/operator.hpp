@@ -32,7 +32,20 @@ class Operator {
   /// The vertex's weight in inner products. The shares add up to one.
   [[nodiscard]] double share(Index i) const { return mass_[i] * per_total_; }
   /// P_ii: the Rayleigh quotient of the vertex alone.
-  [[nodiscard]] double diagonal(Index i) const { return graph_->degrees()[i] / mass_[i] + potential(i); }
+  [[nodiscard]] double diagonal(Index i) const {
+    return graph_->degrees()[i] / mass_[i] + potential(i);
+  }
+
+  /// About the median diagonal of the vertices that have an edge.
+  [[nodiscard]] double typical_diagonal() const {
+    Array<double> sample;
+    for (Index i = 0; i < size(); i += 1 + size() / 256) {
+      if (graph_->degrees()[i] > 0) sample.push_back(diagonal(i));
+    }
+    const auto median = sample.begin() + sample.size() / 2;
+    std::nth_element(sample.begin(), median, sample.end());
+    return sample.empty() ? 1 : *median;
+  }
 
   [[nodiscard]] int nullity() const { return static_cast<int>(component_share_.size()); }
   [[nodiscard]] int component(Index i) const { return component_of_[i]; }
@@ -45,6 +58,10 @@ class Operator {
       constexpr int full = decltype(bytes)::value / int{sizeof(Real)};
       constexpr int narrow = std::min(full, int{lanes});
       Index col = 0;
+      if constexpr (full > lanes) {
+        for (; col + Index{4} * full <= x.cols(); col += Index{4} * full)
+          apply_panel<4, full>(x, col, begin, end, out);
+      }
       if constexpr (2 * full > lanes) {
         for (; col + Index{2} * full <= x.cols(); col += Index{2} * full) {
           apply_panel<2, full>(x, col, begin, end, out);
@@ -53,7 +70,8 @@ class Operator {
       if constexpr (full > lanes) {
         for (; col + full <= x.cols(); col += full) apply_panel<1, full>(x, col, begin, end, out);
       }
-      for (; col < x.cols(); col += lanes) apply_panel<lanes / narrow, narrow>(x, col, begin, end, out);
+      for (; col < x.cols(); col += lanes)
+        apply_panel<lanes / narrow, narrow>(x, col, begin, end, out);
     });
   }
 
@@ -63,6 +81,7 @@ class Operator {
   [[gnu::always_inline]] void apply_panel(const RowMatrix<Real>& x, Index col, Index begin,
                                           Index end, Real* out) const {
     using Lane = Pack<Real, Lanes>;
+    constexpr Index ways = Packs > 2 ? 1 : 2;  // independent sums, to hide the adder's latency
     const Index width = x.cols();
     const Real* panel = x.data() + col;
     for (Index i = begin; i < end; ++i) {
@@ -70,25 +89,31 @@ class Operator {
       const double per_mass = 1 / mass_[i];
       // NOLINTBEGIN(modernize-avoid-c-arrays): a template argument would lose the vector attribute
       Lane own[std::size_t{Packs}];
-      Lane sums[std::size_t{Packs}];
+      Lane sums[std::size_t{ways} * Packs] = {};
       // NOLINTEND(modernize-avoid-c-arrays)
 #pragma GCC unroll 4
-      for (Index p = 0; p < Packs; ++p) {
+      for (Index p = 0; p < Packs; ++p)
         std::memcpy(&own[p], panel + i * width + p * Lanes, sizeof(Lane));
-        sums[p] = own[p] * static_cast<Real>(potential(i));
-      }
-      for (Index e = 0; e < edges.size; ++e) {
+      const auto add = [&](Index e, Lane* sum) SPECTRAL_INLINE_LAMBDA {
         const auto weight = static_cast<Real>(edges.weights[e] * per_mass);
 #pragma GCC unroll 4
         for (Index p = 0; p < Packs; ++p) {
           Lane other;
           std::memcpy(&other, panel + edges.neighbors[e] * width + p * Lanes, sizeof(Lane));
-          sums[p] += (own[p] - other) * weight;
+          sum[p] += (own[p] - other) * weight;
         }
+      };
+      Index e = 0;
+      for (; e + 4 <= edges.size; e += 4) {
+#pragma GCC unroll 4
+        for (Index step = 0; step < 4; ++step) add(e + step, sums + step % ways * Packs);
       }
+      for (; e < edges.size; ++e) add(e, sums);
 #pragma GCC unroll 4
       for (Index p = 0; p < Packs; ++p) {
-        const Lane sum = sums[p];
+        Lane sum = own[p] * static_cast<Real>(potential(i));
+        sum += sums[p];
+        if constexpr (ways == 2) sum += sums[Packs + p];
         std::memcpy(out + (i - begin) * width + col + p * Lanes, &sum, sizeof(Lane));
       }
     }
@@ -105,11 +130,11 @@ class Operator {
 /// What is asked of a method. The null vectors are known, so they are not counted.
 struct Goal {
   int wanted;        ///< Eigenpairs to get right.
-  int spare;         ///< Further pairs to estimate; at least one.
+  int spare;         ///< Further pairs to estimate, as far as the block has room; at least one.
   double tolerance;  ///< Relative, on each eigenvalue.
 
   /// Spare columns speed up the last wanted pair and hold all copies of a repeated one.
-  [[nodiscard]] Index block_width() const { return round_up(wanted + std::max(spare, wanted / 5 + 4), lanes); }
+  [[nodiscard]] Index block_width() const { return round_up(wanted + wanted / 4 + 3, lanes); }
 
   /// The error allowed in eigenvalue j. Below a floor, rounding hides it; P's norm is at most 2.
   template <class Real>

@@ -11,7 +11,8 @@ namespace spectral::detail {
 
 /// Rows of coefficients that turn vectors with this Gram matrix into an orthonormal set. The first
 /// `favoured` vectors go first; then the most independent one, until the rest is below `noise`.
-inline RowMatrix<double> orthonormal_combinations(RowMatrix<double> gram, Index favoured, double noise) {
+inline RowMatrix<double> orthonormal_combinations(RowMatrix<double> gram, Index favoured,
+                                                  double noise) {
   const Index n = gram.rows();
   const Eigen::VectorXd norms = gram.diagonal();
   RowMatrix<double> open = RowMatrix<double>::Identity(n, n);
@@ -23,7 +24,8 @@ inline RowMatrix<double> orthonormal_combinations(RowMatrix<double> gram, Index 
     return share > noise && j < favoured ? 2.0 : share;
   };
   while (!left.empty()) {
-    const auto best = std::max_element(left.begin(), left.end(), [&](int a, int b) { return independence(a) < independence(b); });
+    const auto best = std::max_element(
+        left.begin(), left.end(), [&](int a, int b) { return independence(a) < independence(b); });
     const int pivot = *best;
     if (!(independence(pivot) > noise)) break;
     std::rotate(best, best + 1, left.end());
@@ -60,27 +62,45 @@ class Subspace {
   /// To be called after the vectors were changed from outside.
   void restart() {
     values_ = Eigen::VectorXd::Zero(x_.cols());
+    deflate(op_, x_, run_);
     update_residuals();
-    improve({});
+    const Array<const Block*> self(1, &x_);
+    const Block coefficients = best_combinations(projections(self)).template cast<Real>();
+    combine(self, coefficients, x_, nullptr);
+    if (!full_rank()) return refill();
+    // The residuals still hold P x, so turning them saves a product.
+    combine(Array<const Block*>(1, &residuals_), coefficients, residuals_, nullptr);
+    const Vector<Real> shifts = values_.cast<Real>();
+    for_rows(x_, run_, [&](Index begin, Index end) {
+      for (Index i = begin; i < end; ++i) subtract_values(shifts.data(), i, &residuals_(i, 0));
+    });
   }
 
   /// Rayleigh-Ritz: moves to the best vectors in the span of the block and `directions`, which
   /// must be free of the null space. `step`, which may be one of them, receives the move.
-  void improve(std::initializer_list<const Block*> directions, Block* step = nullptr) {
+  /// The columns `idle` of the directions are left out.
+  void improve(std::initializer_list<const Block*> directions, Span<const int> idle = {},
+               Block* step = nullptr) {
     Array<const Block*> parts(1, &x_);
     for (const Block* part : directions) {
       if (part->size() > 0) parts.push_back(part);
     }
-    const RowMatrix<double> coefficients = best_combinations(projections(parts));
+    RowMatrix<double> projected = projections(parts);
+    for (Index first = x_.cols(); first < projected.cols(); first += x_.cols()) {
+      for (const int column : idle) projected(first + column, first + column) = 0;
+    }
+    const RowMatrix<double> coefficients = best_combinations(projected);
     if (step != nullptr && step->size() == 0) *step = allocate<Real>(x_.rows(), x_.cols());
-    combine(parts, coefficients.cast<Real>(), step);
-    randomize(op_, x_, rank_, ++refills_, run_);
+    combine(parts, coefficients.cast<Real>(), x_, step);
+    if (step != nullptr) deflate(op_, *step, run_);
+    // Rounding lets the null space creep back in, but slowly.
+    if (!full_rank() || ++steps_ % 4 == 0) return refill();
     update_residuals();
   }
 
   Modes modes(const Goal& goal, int iterations) {
     const Index wanted = goal.wanted;
-    const Index count = wanted + goal.spare;
+    const Index count = std::min(wanted + goal.spare, x_.cols());
     const Eigen::VectorXd squares = column_products(op_, residuals_, residuals_, run_);
     Modes found{.values = values_.head(count),
                 .vectors = allocate<double>(x_.rows(), count),
@@ -96,14 +116,20 @@ class Subspace {
   // Rows whose products are summed in `Real` before they are added in double.
   static constexpr Index batch = 256;
 
-  void update_residuals() {
+  void refill() {
+    randomize(op_, x_, rank_, ++refills_, run_);
     deflate(op_, x_, run_);
+    update_residuals();
+  }
+
+  void subtract_values(const Real* shift, Index i, Real* image) const {
+    for_columns(x_.cols(), [=, row = &x_(i, 0)](Index c) { image[c] -= shift[c] * row[c]; });
+  }
+
+  void update_residuals() {
     const Vector<Real> shifts = values_.cast<Real>();
-    apply(op_, x_, residuals_, run_, [&](Index i, Real* out) {
-      const Real* row = &x_(i, 0);
-      const Real* shift = shifts.data();
-      for_columns(x_.cols(), [=](Index c) { out[c] -= shift[c] * row[c]; });
-    });
+    apply(op_, x_, residuals_, run_,
+          [&](Index i, Real* out) { subtract_values(shifts.data(), i, out); });
   }
 
   // With S the parts side by side: the lower blocks of S' M S, above those of S' M P S, where the
@@ -113,32 +139,34 @@ class Subspace {
     const Index total = width * parts.size();
     const RowMatrix<double> zero = RowMatrix<double>::Zero(2 * total, total);
     const Index grain = std::min(batch, op_.graph().grain());
-    return run_.parallel_sum(x_.rows(), grain, zero, [&](Index begin, Index end, RowMatrix<double>& sums) {
-      const Index most = std::min(batch, end - begin);
-      Block images(most * parts.size(), width);
-      Block weighted(most, width);
-      Block tile(width, width);
-      for (Index first = begin; first < end; first += batch) {
-        const Index rows = std::min(batch, end - first);
-        for (Index j = 0; j < parts.size(); ++j) {
-          if (j > 0) op_.apply(*parts[j], first, first + rows, &images(j * most, 0));
-          for (Index i = 0; i < rows; ++i) {
-            const auto share = static_cast<Real>(op_.share(first + i));
-            const Real* row = &(*parts[j])(first + i, 0);
-            Real* out = &weighted(i, 0);
-            for_columns(width, [=](Index c) { out[c] = share * row[c]; });
+    return run_.parallel_sum(
+        x_.rows(), grain, zero, [&](Index begin, Index end, RowMatrix<double>& sums) {
+          const Index most = std::min(batch, end - begin);
+          Block images(most * parts.size(), width);
+          Block weighted(most, width);
+          Block tile(width, width);
+          for (Index first = begin; first < end; first += batch) {
+            const Index rows = std::min(batch, end - first);
+            for (Index j = 0; j < parts.size(); ++j) {
+              if (j > 0) op_.apply(*parts[j], first, first + rows, &images(j * most, 0));
+              for (Index i = 0; i < rows; ++i) {
+                const auto share = static_cast<Real>(op_.share(first + i));
+                const Real* row = &(*parts[j])(first + i, 0);
+                Real* out = &weighted(i, 0);
+                for_columns(width, [=](Index c) { out[c] = share * row[c]; });
+              }
+              const auto add = [&](const Real* right, Index top, Index left) {
+                multiply(rows_of(weighted, 0, rows).transposed(), right, tile.data(), width);
+                sums.block(top, left, width, width) += tile.template cast<double>();
+              };
+              for (Index i = 0; i <= j; ++i) {
+                add(&(*parts[i])(first, 0), j * width, i * width);
+                add(i == 0 ? &residuals_(first, 0) : &images(i * most, 0), total + j * width,
+                    i * width);
+              }
+            }
           }
-          const auto add = [&](const Real* right, Index top, Index left) {
-            multiply(rows_of(weighted, 0, rows).transposed(), right, tile.data(), width);
-            sums.block(top, left, width, width) += tile.template cast<double>();
-          };
-          for (Index i = 0; i <= j; ++i) {
-            add(&(*parts[i])(first, 0), j * width, i * width);
-            add(i == 0 ? &residuals_(first, 0) : &images(i * most, 0), total + j * width, i * width);
-          }
-        }
-      }
-    });
+        });
   }
 
   // Solves the projected problem. Sets the values and the rank, and returns a column per vector.
@@ -150,14 +178,17 @@ class Subspace {
     for (Index i = 0; i < total; ++i) {
       for (Index j = 0; j <= i; ++j) {
         gram(i, j) = gram(j, i) = projected(i, j);
-        energy(i, j) = energy(j, i) = projected(total + i, j) + (j < width ? values_[j] * gram(i, j) : 0);
+        energy(i, j) = energy(j, i) =
+            projected(total + i, j) + (j < width ? values_[j] * gram(i, j) : 0);
       }
     }
-    const RowMatrix<double> basis = orthonormal_combinations(gram, width, sizeof(Real) == sizeof(float) ? 1e-4 : 1e-10);
+    const RowMatrix<double> basis =
+        orthonormal_combinations(gram, width, sizeof(Real) == sizeof(float) ? 1e-4 : 1e-7);
     rank_ = std::min(width, basis.rows());
     if (rank_ == 0) fail<ConvergenceError>("the eigensolver's trial vectors overflowed");
     const RowMatrix<double> half = product(strided(basis), strided(energy));
-    const SymmetricEigen<double> ritz = symmetric_eigen(product(strided(half), strided(basis).transposed()));
+    const SymmetricEigen<double> ritz =
+        symmetric_eigen(product(strided(half), strided(basis).transposed()));
     values_.setConstant(ritz.values[rank_ - 1]);
     values_.head(rank_) = ritz.values.head(rank_);
     RowMatrix<double> lowest = RowMatrix<double>::Zero(basis.rows(), width);
@@ -165,18 +196,22 @@ class Subspace {
     return product(strided(basis).transposed(), strided(lowest));
   }
 
-  void combine(const Array<const Block*>& parts, const Block& coefficients, Block* step) {
+  void combine(const Array<const Block*>& parts, const Block& coefficients, Block& result,
+               Block* step) {
     const Index width = x_.cols();
-    run_.parallel_for(x_.rows(), std::max<Index>(32, grain_for(width)), [&](Index begin, Index end) {
-      Block sum = Block::Zero(end - begin, width);
-      Block term(end - begin, width);
-      for (Index j = parts.size() - 1; j >= 0; --j) {
-        if (j == 0 && step != nullptr) std::copy_n(sum.data(), sum.size(), &(*step)(begin, 0));
-        multiply(rows_of(*parts[j], begin, end), &coefficients(j * width, 0), term.data(), width);
-        sum += term;
-      }
-      std::copy_n(sum.data(), sum.size(), &x_(begin, 0));
-    });
+    run_.parallel_for(x_.rows(), std::max<Index>(32, grain_for(width)),
+                      [&](Index begin, Index end) {
+                        Block sum = Block::Zero(end - begin, width);
+                        Block term(end - begin, width);
+                        for (Index j = parts.size() - 1; j >= 0; --j) {
+                          if (j == 0 && step != nullptr)
+                            std::copy_n(sum.data(), sum.size(), &(*step)(begin, 0));
+                          multiply(rows_of(*parts[j], begin, end), &coefficients(j * width, 0),
+                                   term.data(), width);
+                          sum += term;
+                        }
+                        std::copy_n(sum.data(), sum.size(), &result(begin, 0));
+                      });
   }
 
   const Operator& op_;
@@ -186,6 +221,7 @@ class Subspace {
   Eigen::VectorXd values_;
   Index rank_ = 0;
   Index refills_ = 0;
+  Index steps_ = 0;
 };
 
 }  // namespace spectral::detail

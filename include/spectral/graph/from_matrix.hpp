@@ -26,20 +26,26 @@ template <class Derived>
 MatrixLines lines_of(const Eigen::DenseBase<Derived>& matrix) {
   const auto view = dense_view(matrix.derived());
   const bool row_major = view.col_step <= view.row_step;
-  return {view.rows, view.cols, row_major, true, [view, row_major](Index line, Array<int>& places, Array<double>& values) {
+  return {view.rows, view.cols, row_major, true,
+          [view, row_major](Index line, Array<int>& places, Array<double>& values) {
             if (places.empty()) places = sequence(view.rows);
             values.resize(view.rows);
-            for (Index j = 0; j < view.rows; ++j) values[j] = static_cast<double>(row_major ? view(line, j) : view(j, line));
+            for (Index j = 0; j < view.rows; ++j)
+              values[j] = static_cast<double>(row_major ? view(line, j) : view(j, line));
           }};
 }
 
 template <class Derived>
 MatrixLines lines_of(const Eigen::SparseMatrixBase<Derived>& matrix) {
-  using Plain = Eigen::SparseMatrix<typename Derived::Scalar, Derived::IsRowMajor ? Eigen::RowMajor : Eigen::ColMajor, typename Derived::StorageIndex>;
+  using Plain = Eigen::SparseMatrix<typename Derived::Scalar,
+                                    Derived::IsRowMajor ? Eigen::RowMajor : Eigen::ColMajor,
+                                    typename Derived::StorageIndex>;
   const auto view = std::make_shared<const Eigen::Ref<const Plain>>(matrix.derived());
-  return {view->rows(), view->cols(), Derived::IsRowMajor, false, [view](Index line, Array<int>& places, Array<double>& values) {
+  return {view->rows(), view->cols(), Derived::IsRowMajor, false,
+          [view](Index line, Array<int>& places, Array<double>& values) {
             const Index first = view->outerIndexPtr()[line];
-            const Index size = view->isCompressed() ? view->outerIndexPtr()[line + 1] - first : view->innerNonZeroPtr()[line];
+            const Index size = view->isCompressed() ? view->outerIndexPtr()[line + 1] - first
+                                                    : view->innerNonZeroPtr()[line];
             places.resize(size);
             values.resize(size);
             for (Index e = 0; e < size; ++e) {
@@ -52,15 +58,20 @@ MatrixLines lines_of(const Eigen::SparseMatrixBase<Derived>& matrix) {
 /// Whether the matrix is symmetric to the last bit. Each entry adds a hash of its value and its two
 /// ends, and its mirror image takes it away, so no entry has to be looked up.
 inline bool exactly_symmetric(const Graph& graph, Run& run) {
-  return 0 == run.parallel_sum(graph.size(), graph.grain(), std::uint64_t{0}, [&](Index begin, Index end, std::uint64_t& sum) {
-    for (auto i = static_cast<int>(begin); i < end; ++i) {
-      graph.for_each_neighbor(i, [&](int j, double weight) {
-        const std::uint64_t ends = (static_cast<std::uint64_t>(std::min(i, j)) << 32U) | static_cast<std::uint64_t>(std::max(i, j));
-        const std::uint64_t hash = weight > 0 ? scramble(scramble(ends) + std::bit_cast<std::uint64_t>(weight)) : 0;
-        sum += i < j ? hash : 0 - hash;
+  const std::uint64_t balance = run.parallel_sum(
+      graph.size(), graph.grain(), std::uint64_t{0},
+      [&](Index begin, Index end, std::uint64_t& sum) {
+        for (auto i = static_cast<int>(begin); i < end; ++i) {
+          graph.for_each_neighbor(i, [&](int j, double weight) {
+            const std::uint64_t ends = (static_cast<std::uint64_t>(std::min(i, j)) << 32U) |
+                                       static_cast<std::uint64_t>(std::max(i, j));
+            const std::uint64_t hash =
+                weight > 0 ? scramble(scramble(ends) + std::bit_cast<std::uint64_t>(weight)) : 0;
+            sum += i < j ? hash : 0 - hash;
+          });
+        }
       });
-    }
-  });
+  return balance == 0;
 }
 
 /// Averages mirror entries that differ by rounding, and throws if they differ by more.
@@ -71,13 +82,17 @@ inline void symmetrize(Graph& graph, bool row_major, Run& run) {
     for (Index e = 0; e < row.size; ++e) {
       const int j = row.neighbors[e];
       const Graph::NewRow other = graph.unfinished_row(j);
-      const Index at = other.size == graph.size() ? i : std::lower_bound(other.neighbors, other.neighbors + other.size, i) - other.neighbors;
+      const Index at = other.size == graph.size()
+                           ? i
+                           : std::lower_bound(other.neighbors, other.neighbors + other.size, i) -
+                                 other.neighbors;
       const bool stored = at < other.size && other.neighbors[at] == i;
       const double here = row.weights[e];
       const double there = stored ? other.weights[at] : 0;
-      if (std::abs(here - there) > 1e-4 * std::max(here, there) + 1e-12 * std::max(graph.degrees()[i], graph.degrees()[j])) {
-        fail("affinity (", i, ", ", j, ") is ", row_major ? here : there, " but (", j, ", ", i, ") is ", row_major ? there : here,
-             "; the matrix must be symmetric, as W + W' is");
+      if (std::abs(here - there) >
+          1e-4 * std::max(here, there) + 1e-12 * std::max(graph.degrees()[i], graph.degrees()[j])) {
+        fail("affinity (", i, ", ", j, ") is ", row_major ? here : there, " but (", j, ", ", i,
+             ") is ", row_major ? there : here, "; the matrix must be symmetric, as W + W' is");
       }
       row.weights[e] = stored ? here / 2 + there / 2 : 0;
       if (stored) other.weights[at] = row.weights[e];
@@ -88,7 +103,8 @@ inline void symmetrize(Graph& graph, bool row_major, Run& run) {
 
 /// The diagonal is checked, and then ignored.
 inline Graph graph_from_matrix(const MatrixLines& matrix, Run& run) {
-  if (matrix.rows != matrix.cols) fail("the affinity is ", matrix.rows, " x ", matrix.cols, "; it must be square");
+  if (matrix.rows != matrix.cols)
+    fail("the affinity is ", matrix.rows, " x ", matrix.cols, "; it must be square");
   const int n = checked_count(matrix.rows);
   const auto for_each_line = [&](const auto& use) {
     run.parallel_for(n, matrix.dense ? grain_for(n) : 512, [&](Index begin, Index end) {
@@ -106,14 +122,16 @@ inline Graph graph_from_matrix(const MatrixLines& matrix, Run& run) {
     int size = 0;
     for (Index e = 0; e < values.size(); ++e) {
       if (!(values[e] >= 0 && values[e] <= 1e290)) {
-        fail("affinity (", matrix.row_major ? line : places[e], ", ", matrix.row_major ? places[e] : line, ") is ", values[e],
+        fail("affinity (", matrix.row_major ? line : places[e], ", ",
+             matrix.row_major ? places[e] : line, ") is ", values[e],
              "; it must be finite, not negative, and at most 1e290");
       }
       size += values[e] > 0 && places[e] != line ? 1 : 0;
     }
     sizes[line] = size;
   });
-  const bool complete = matrix.dense && std::accumulate(sizes.begin(), sizes.end(), 0.0) > complete_share * n * n;
+  const bool complete =
+      matrix.dense && std::accumulate(sizes.begin(), sizes.end(), 0.0) > complete_share * n * n;
   Graph graph = complete ? Graph::complete(n, run) : Graph(sizes, run);
   for_each_line([&](Index line, const Array<int>& places, const Array<double>& values) {
     graph.write_row(line, [&](Graph::NewRow row) {
@@ -130,7 +148,8 @@ inline Graph graph_from_matrix(const MatrixLines& matrix, Run& run) {
     });
   });
   const double heaviest = graph.degrees().maxCoeff();
-  if (heaviest > 0 && heaviest < 1e-280) fail("the affinity's largest row sum is ", heaviest, "; scale it to at least 1e-280");
+  if (heaviest > 0 && heaviest < 1e-280)
+    fail("the affinity's largest row sum is ", heaviest, "; scale it to at least 1e-280");
   if (!exactly_symmetric(graph, run)) symmetrize(graph, matrix.row_major, run);
   return graph;
 }

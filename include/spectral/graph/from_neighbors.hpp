@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "spectral/core/graph.hpp"
+#include "spectral/graph/lists.hpp"
 #include "spectral/kernel/similarity.hpp"
 
 namespace spectral::detail {
@@ -20,7 +21,12 @@ struct Linking {
 class NeighborGraphWriter {
  public:
   NeighborGraphWriter(const NeighborTable& table, const Linking& linking, Run& run)
-      : table_(table), count_(table.count()), linking_(linking), run_(run), mutual_(table.size() * count_), incoming_(table.size(), 0) {}
+      : table_(table),
+        count_(table.count()),
+        linking_(linking),
+        run_(run),
+        mutual_(table.size() * count_),
+        incoming_(table.size(), 0) {}
 
   Graph write(const Similarity& similarity) {
     Array<int> sizes = find_mutual();
@@ -51,36 +57,28 @@ class NeighborGraphWriter {
   }
 
  private:
-  static constexpr Index group = 16;  // numbers that are compared at once
-
   // Returns how many entries of its own list each row keeps.
   Array<int> find_mutual() {
     Array<int> kept(table_.size());
-    run_.parallel_for(table_.size(), grain_for(4 * count_), [&](Index begin, Index end) {
-      with_widest_vectors([&](auto) {
-        for (auto i = static_cast<int>(begin); i < end; ++i) {
-          int found = 0;
-          for (Index t = 0; t < count_; ++t) {
-            const int listed = occurrences(table_.neighbors(table_.neighbors(i)[t]), i);
-            mutual_[i * count_ + t] = static_cast<std::uint8_t>(listed);
-            found += listed;
-          }
-          kept[i] = linking_.one_sided > 0 ? table_.count() : found;
-        }
-      });
-    }, 0.2);
+    run_.parallel_for(
+        table_.size(), grain_for(4 * count_),
+        [&](Index begin, Index end) {
+          // Captured by value, as a store of a byte might change anything in memory.
+          with_widest_vectors([&, begin, end, count = count_, stride = table_.stride(),
+                               lists = table_.neighbors(0).data(), mutual = mutual_.data()](auto) {
+            for (auto i = static_cast<int>(begin); i < end; ++i) {
+              int found = 0;
+              for (Index t = 0; t < count; ++t) {
+                const int listed = contains({lists + lists[i * stride + t] * stride, count}, i);
+                mutual[i * count + t] = static_cast<std::uint8_t>(listed);
+                found += listed;
+              }
+              kept[i] = linking_.one_sided > 0 ? table_.count() : found;
+            }
+          });
+        },
+        0.2);
     return kept;
-  }
-
-  [[gnu::always_inline]] static int occurrences(Span<const int> list, int value) {
-    int found = 0;
-    Index t = 0;
-    for (; t + group <= list.size(); t += group) {
-#pragma GCC unroll 1
-      for (Index c = 0; c < group; ++c) found += list[t + c] == value ? 1 : 0;
-    }
-    for (; t < list.size(); ++t) found += list[t] == value ? 1 : 0;
-    return found;
   }
 
   // Calls `visit(to, from, length)` for each edge that `to` does not list itself.
@@ -97,7 +95,8 @@ class NeighborGraphWriter {
       }
       for (Index at = 0; at < found; ++at) {
         const Index from = entries[at] / count_;
-        visit(table_.neighbors(from)[entries[at] % count_], static_cast<int>(from), table_.distances(from)[entries[at] % count_]);
+        visit(table_.neighbors(from)[entries[at] % count_], static_cast<int>(from),
+              table_.distances(from)[entries[at] % count_]);
       }
     }
     for (const Link& link : linking_.links) {
@@ -107,24 +106,12 @@ class NeighborGraphWriter {
   }
 
   void weigh_by_shared(int i, const Graph::NewRow& row) const {
-    with_widest_vectors([&](auto) {
+    with_widest_vectors([this, row, own = table_.neighbors(i)](auto bytes) {
       const double per_neighbor = 1 / static_cast<double>(count_);
       for (Index e = 0; e < row.size; ++e) {
-        const int* own = table_.neighbors(i).data();
-        const Span<const int> theirs = table_.neighbors(row.neighbors[e]);
-        int shared = 1;
-        Index t = 0;
-        for (; t + group <= count_; t += group) {
-          std::array<int, group> hits{};
-          for (const int j : theirs) {
-#pragma GCC unroll 1
-            for (Index c = 0; c < group; ++c) hits.data()[c] += own[t + c] == j ? 1 : 0;
-          }
-#pragma GCC unroll 1
-          for (Index c = 0; c < group; ++c) shared += hits.data()[c];
-        }
-        for (; t < count_; ++t) shared += occurrences(theirs, own[t]);
-        row.weights[e] *= (shared * per_neighbor) * (shared * per_neighbor);
+        const double share =
+            (1 + count_common(own, table_.neighbors(row.neighbors[e]), bytes)) * per_neighbor;
+        row.weights[e] *= share * share;
       }
     });
   }
@@ -137,7 +124,8 @@ class NeighborGraphWriter {
   Array<int> incoming_;
 };
 
-inline Graph graph_from_neighbors(const NeighborTable& table, const Similarity& similarity, const Linking& linking, Run& run) {
+inline Graph graph_from_neighbors(const NeighborTable& table, const Similarity& similarity,
+                                  const Linking& linking, Run& run) {
   run.report().neighbors = table.count();
   run.enter(Stage::graph);
   return NeighborGraphWriter(table, linking, run).write(similarity);

@@ -22,9 +22,12 @@ struct KnnGraph {
   Symmetry symmetry = Symmetry::either;
 
   [[nodiscard]] Graph build(Geometry& geometry, const KernelChoice& kernel) const {
-    const int count = neighbors.resolve(geometry, detail::log_neighbors(geometry.size()), "KnnGraph::neighbors");
+    const int count =
+        neighbors.resolve(geometry, detail::log_neighbors(geometry.size()), "KnnGraph::neighbors");
     const NeighborTable table = geometry.nearest(count);
-    return detail::graph_from_neighbors(table, kernel.bind_or(AutoKernel{}, geometry), {.one_sided = symmetry == Symmetry::mean ? 0.5 : 1}, geometry.run());
+    return detail::graph_from_neighbors(table, kernel.bind_or(AutoKernel{}, geometry),
+                                        {.one_sided = symmetry == Symmetry::mean ? 0.5 : 1},
+                                        geometry.run());
   }
 };
 

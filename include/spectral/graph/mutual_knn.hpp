@@ -12,9 +12,11 @@ struct MutualKnnGraph {
   Neighbors neighbors{};
 
   [[nodiscard]] Graph build(Geometry& geometry, const KernelChoice& kernel) const {
-    const int count = neighbors.resolve(geometry, 2 * detail::log_neighbors(geometry.size()), "MutualKnnGraph::neighbors");
+    const int count = neighbors.resolve(geometry, 2 * detail::log_neighbors(geometry.size()),
+                                        "MutualKnnGraph::neighbors");
     const NeighborTable table = geometry.nearest(count);
-    return detail::graph_from_neighbors(table, kernel.bind_or(AutoKernel{}, geometry), {.one_sided = 0}, geometry.run());
+    return detail::graph_from_neighbors(table, kernel.bind_or(AutoKernel{}, geometry),
+                                        {.one_sided = 0}, geometry.run());
   }
 };
 

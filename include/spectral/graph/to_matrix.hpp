@@ -19,7 +19,11 @@ Eigen::SparseMatrix<Scalar> sparse_matrix(int n, Callback<void(int, Entries&)> l
       for (auto j = static_cast<int>(begin); j < end; ++j) {
         entries.clear();
         list(j, entries);
-        entries.resize(std::remove_if(entries.begin(), entries.end(), [](const auto& entry) { return static_cast<Scalar>(entry.second) == 0; }) - entries.begin());
+        entries.resize(std::remove_if(entries.begin(), entries.end(),
+                                      [](const auto& entry) {
+                                        return static_cast<Scalar>(entry.second) == 0;
+                                      }) -
+                       entries.begin());
         use(j, entries);
       }
     });
@@ -28,7 +32,8 @@ Eigen::SparseMatrix<Scalar> sparse_matrix(int n, Callback<void(int, Entries&)> l
   for_each_column([&](int j, const Entries& entries) { starts[j + 1] = entries.size(); });
   std::partial_sum(starts.begin(), starts.end(), starts.begin());
   if (starts[n] > std::numeric_limits<int>::max()) {
-    fail("the matrix has ", starts[n], " entries; Eigen::SparseMatrix holds at most ", std::numeric_limits<int>::max());
+    fail("the matrix has ", starts[n], " entries; Eigen::SparseMatrix holds at most ",
+         std::numeric_limits<int>::max());
   }
   Graph::require_memory(static_cast<double>(starts[n]), run);
   Eigen::SparseMatrix<Scalar> matrix(n, n);

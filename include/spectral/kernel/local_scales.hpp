@@ -15,13 +15,16 @@ inline std::shared_ptr<Array<double>> local_scales(Geometry& geometry, int first
   geometry.run().parallel_for(table.size(), grain_for(table.count()), [&](Index begin, Index end) {
     for (Index i = begin; i < end; ++i) {
       const Span<double> lengths = table.distances(i).slice(first - 1, table.count());
-      (*scales)[i] = std::accumulate(lengths.begin(), lengths.end(), 0.0) / static_cast<double>(lengths.size());
+      (*scales)[i] = std::accumulate(lengths.begin(), lengths.end(), 0.0) /
+                     static_cast<double>(lengths.size());
     }
   });
   double smallest = unlimited;
   for (const double scale : *scales) smallest = scale > 0 ? std::min(smallest, scale) : smallest;
-  if (smallest == unlimited && geometry.space().measurable()) smallest = geometry.longest_mst_edge();
-  for (double& scale : *scales) scale = scale > 0 ? scale : (smallest > 0 && smallest < unlimited ? smallest : 1);
+  if (smallest == unlimited && geometry.space().measurable())
+    smallest = geometry.longest_mst_edge();
+  for (double& scale : *scales)
+    scale = scale > 0 ? scale : (smallest > 0 && smallest < unlimited ? smallest : 1);
   return scales;
 }
 

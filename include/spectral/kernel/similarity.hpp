@@ -22,28 +22,38 @@ namespace detail {
 /// The exponent at which a weight falls below rounding: -log(2^-53).
 inline constexpr double negligible_exponent = 36.8;
 
+inline constexpr auto inverse_factorials = [] {
+  std::array<double, 14> terms{1};
+  for (std::size_t n = 1; n < terms.size(); ++n) terms[n] = terms[n - 1] / static_cast<double>(n);
+  return terms;
+}();
+
 /// Replaces each x >= 0 by exp(-x). Unlike `std::exp` it vectorises, and unlike Eigen's it gives a
 /// value the same bits at any place in the array, which keeps a graph exactly symmetric.
 inline void decay(double* values, Index count) {
-  with_widest_vectors([&](auto) {
-    for (Index first = 0; first < count; first += lanes) {
-      std::array<double, lanes> pack{};
-      double* x = pack.data();
-      const Index used = std::min(lanes, count - first);
-      for (Index c = 0; c < lanes; ++c) x[c] = values[first + std::min(c, used - 1)] < 708 ? values[first + std::min(c, used - 1)] : 709.1;
-#pragma GCC unroll 1
-      for (Index c = 0; c < lanes; ++c) {
+  with_widest_vectors([=](auto) {
+    for (Index first = 0; first < count; first += 2 * lanes) {
+      std::array<double, 2 * lanes> tail{};
+      const Index used = std::min(2 * lanes, count - first);
+      double* x = used == 2 * lanes ? values + first : tail.data();
+      for (Index c = 0; c < used && x == tail.data(); ++c) x[c] = values[first + c];
+#pragma GCC unroll 2
+      for (Index c = 0; c < 2 * lanes; ++c) {
+        // The bits of non-negative doubles sort as integers do, and 709.1 gives exactly zero.
+        const auto capped = std::bit_cast<double>(
+            std::min(std::bit_cast<std::int64_t>(x[c]), std::bit_cast<std::int64_t>(709.1)));
         // -x = n log 2 + r with |r| < 0.35. Adding 1.5 * 2^52 rounds n into the lowest bits.
-        const double rounded = 0x1.8p52 - x[c] * 0x1.71547652b82fep0;
-        const auto power = std::bit_cast<std::uint64_t>(rounded) + 1023;
+        const auto power =
+            std::bit_cast<std::uint64_t>(0x1.8p52 - capped * 0x1.71547652b82fep0) + 1023;
         const double n = static_cast<std::int32_t>(power) - 1023;
-        const double r = (-x[c] - n * 0x1.62e42fee00000p-1) - n * 0x1.a39ef35793c76p-33;
-        double series = 1;
-#pragma GCC unroll 13
-        for (int term = 13; term > 0; --term) series = 1 + series * (r * (1.0 / term));
+        const double r = (-capped - n * 0x1.62e42fee00000p-1) - n * 0x1.a39ef35793c76p-33;
+        double series = inverse_factorials.back();
+#pragma GCC unroll 16
+        for (std::size_t term = inverse_factorials.size() - 1; term > 0; --term)
+          series = series * r + inverse_factorials[term - 1];
         x[c] = series * std::bit_cast<double>(power << 52U);
       }
-      for (Index c = 0; c < lanes; ++c) values[first + std::min(c, used - 1)] = x[std::min(c, used - 1)];
+      for (Index c = 0; c < used && x == tail.data(); ++c) values[first + c] = x[c];
     }
   });
 }

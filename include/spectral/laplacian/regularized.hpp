@@ -4,15 +4,17 @@
 
 namespace spectral {
 
-/// I - (D + tau)^-1/2 W (D + tau)^-1/2, with rows scaled to unit length (Qin and Rohe, 2013). It stops
-/// the dangling trees of a sparse network from taking the eigenvectors. By default tau is the mean degree.
+/// I - (D + tau)^-1/2 W (D + tau)^-1/2, with rows scaled to unit length (Qin and Rohe, 2013). It
+/// stops the dangling trees of a sparse network from taking the eigenvectors. By default tau is the
+/// mean degree.
 struct RegularizedLaplacian {
   static constexpr std::string_view name = "RegularizedLaplacian";
   std::optional<double> tau{};
 
   [[nodiscard]] Pencil pencil(const Graph& graph) const {
     const double shift = tau.value_or(graph.degrees().mean());
-    if (!(shift >= 0 && std::isfinite(shift))) detail::fail("RegularizedLaplacian::tau is ", shift, "; it must be finite and not negative");
+    if (!(shift >= 0 && std::isfinite(shift)))
+      detail::fail("RegularizedLaplacian::tau is ", shift, "; it must be finite and not negative");
     return {.shift = shift, .mass = graph.degrees().array() + shift, .unit_rows = true};
   }
 

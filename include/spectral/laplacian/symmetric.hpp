@@ -8,7 +8,9 @@ namespace spectral {
 struct SymmetricLaplacian {
   static constexpr std::string_view name = "SymmetricLaplacian";
 
-  [[nodiscard]] static Pencil pencil(const Graph& graph) { return {.mass = graph.degrees(), .unit_rows = true}; }
+  [[nodiscard]] static Pencil pencil(const Graph& graph) {
+    return {.mass = graph.degrees(), .unit_rows = true};
+  }
 
   /// This Laplacian of a dense or sparse affinity, as an `Eigen::SparseMatrix`.
   template <class Matrix>

@@ -14,11 +14,14 @@ namespace spectral::detail {
 struct Embedded : Solution {
   Embedded() = default;
   Embedded(Graph weights, Array<int> vertices, Array<int> copies)
-      : Solution{.graph = std::move(weights)}, vertex_of_row(std::move(vertices)), first_copy(std::move(copies)) {}
+      : Solution{.graph = std::move(weights)},
+        vertex_of_row(std::move(vertices)),
+        first_copy(std::move(copies)) {}
 
   Array<int> vertex_of_row{};  ///< A stray row has its host.
   Array<int> first_copy{};     ///< As in `Vertices`.
   Array<int> stray_rows{};
+  Array<std::pair<int, double>> stray_degrees{};  ///< Each stray vertex's host and degree.
   Components components{};
   int distinct = 0;       ///< The most clusters that the vertices can fill.
   int most_clusters = 0;  ///< The most that the eigenpairs were solved for.
@@ -35,7 +38,9 @@ inline void set_strays_aside(Embedded& embedded, int kept, const Array<int>& hos
     if (component_of[i] < kept) staying.push_back(i);
   }
   for (int i = 0; i < target.size(); ++i) {
-    if (component_of[i] >= kept) target[i] = target[hosts[component_of[i]]];
+    if (component_of[i] < kept) continue;
+    target[i] = target[hosts[component_of[i]]];
+    embedded.stray_degrees.push_back({target[i], embedded.graph.degrees()[i]});
   }
   for (int row = 0; row < embedded.vertex_of_row.size(); ++row) {
     int& vertex = embedded.vertex_of_row[row];
@@ -44,7 +49,8 @@ inline void set_strays_aside(Embedded& embedded, int kept, const Array<int>& hos
   }
   for (Index i = 0; i < staying.size(); ++i) {
     embedded.components.of[i] = component_of[staying[i]];
-    if (!embedded.first_copy.empty()) embedded.first_copy[i] = target[embedded.first_copy[staying[i]]];
+    if (!embedded.first_copy.empty())
+      embedded.first_copy[i] = target[embedded.first_copy[staying[i]]];
   }
   embedded.components.of.resize(staying.size());
   embedded.components.sizes.resize(kept);
@@ -54,12 +60,14 @@ inline void set_strays_aside(Embedded& embedded, int kept, const Array<int>& hos
 
 inline int count_distinct(const Embedded& embedded) {
   int distinct = embedded.graph.size();
-  for (int i = 0; i < embedded.first_copy.size(); ++i) distinct -= embedded.first_copy[i] != i ? 1 : 0;
+  for (int i = 0; i < embedded.first_copy.size(); ++i)
+    distinct -= embedded.first_copy[i] != i ? 1 : 0;
   return distinct;
 }
 
 /// Fills in the rest, given the graph and its numbering. `space` is null for a given affinity.
-inline void solve(Embedded& embedded, const Space* space, const Recipe& recipe, const ClusterCount& count, Run& run) {
+inline void solve(Embedded& embedded, const Space* space, const Recipe& recipe,
+                  const ClusterCount& count, Run& run) {
   run.enter(Stage::solve);
   const Graph& graph = embedded.graph;
   Components& components = embedded.components = find_components(graph, run);
@@ -74,12 +82,17 @@ inline void solve(Embedded& embedded, const Space* space, const Recipe& recipe, 
   report.edges = graph.count_edges(run);
 
   const int most = count.most(count_distinct(embedded));
-  const int eligible = embedded.pencil.without_strays ? sizable_components(components, most) : components.count();
-  const bool surplus = eligible > most && (embedded.pencil.shift == 0 || embedded.pencil.without_strays);
+  const int eligible =
+      embedded.pencil.without_strays ? sizable_components(components, most) : components.count();
+  const bool surplus =
+      eligible > most && (embedded.pencil.shift == 0 || embedded.pencil.without_strays);
   const int kept = with_room_for(most, surplus ? most : eligible, components, embedded.first_copy);
   if (kept < components.count()) {
     const bool measurable = space != nullptr && space->measurable();
-    set_strays_aside(embedded, kept, measurable ? nearest_hosts(components, kept, *space, run) : hub_hosts(components, kept, graph, surplus), run);
+    set_strays_aside(embedded, kept,
+                     measurable ? nearest_hosts(components, kept, *space, run)
+                                : hub_hosts(components, kept, graph, surplus),
+                     run);
     embedded.pencil = pencil();
   }
   report.strays = static_cast<int>(embedded.stray_rows.size());
@@ -92,8 +105,10 @@ inline void solve(Embedded& embedded, const Space* space, const Recipe& recipe, 
   // A rule must see the eigenvalue after its last candidate.
   const int wanted = std::min(graph.size(), most + (count.is_rule() && !surplus ? 1 : 0));
   const bool spares_help = !recipe.clusterer.label && most > components.count();
-  const int spare = surplus ? 0 : std::max(1, spares_help ? AutoClusterer::eigenpairs(most) - wanted : 0);
-  Eigenpairs& pairs = embedded.pairs = lowest_eigenpairs(graph, components, embedded.pencil.shift, embedded.pencil.mass, wanted, spare, run);
+  const int spare =
+      surplus ? 0 : std::max(1, spares_help ? AutoClusterer::eigenpairs(most) - wanted : 0);
+  Eigenpairs& pairs = embedded.pairs = lowest_eigenpairs(graph, components, embedded.pencil.shift,
+                                                         embedded.pencil.mass, wanted, spare, run);
   if (surplus) {  // the components set aside repeat the last eigenvalue
     pairs.values.conservativeResize(most + 1);
     pairs.values[most] = pairs.values[most - 1];
@@ -105,7 +120,9 @@ inline void solve(Embedded& embedded, const Space* space, const Recipe& recipe, 
 inline double gap_per_neighbor(const Embedded& embedded, const ClusterCount& count, int neighbors) {
   const Eigenpairs& pairs = embedded.pairs;
   double gap = 0;
-  for (int k = count.least(embedded.most_clusters); k <= embedded.most_clusters && k < pairs.values.size(); ++k) gap = std::max(gap, pairs.values[k] - pairs.values[k - 1]);
+  for (int k = count.least(embedded.most_clusters);
+       k <= embedded.most_clusters && k < pairs.values.size(); ++k)
+    gap = std::max(gap, pairs.values[k] - pairs.values[k - 1]);
   return gap / pairs.bound / neighbors;
 }
 
@@ -127,10 +144,13 @@ RowMatrix<double> coordinates_for(const Embedded& embedded, const Data<Scalar>& 
 
 /// `spacing`, if given, receives what a model needs to know of the points.
 template <class Scalar>
-Embedded embed_points(const Data<Scalar>& data, const Recipe& recipe, const ClusterCount& count, const Options& options, Spacing* spacing) {
+Embedded embed_points(const Data<Scalar>& data, const Recipe& recipe, const ClusterCount& count,
+                      const Options& options, Spacing* spacing) {
   Run run(options);
   count.check(checked_count(data.rows));
-  run.require_memory(256.0 * static_cast<double>(data.rows), text("a fit of ", data.rows, " points"), "fit a sample with fit_model and predict the rest");
+  run.require_memory(256.0 * static_cast<double>(data.rows),
+                     text("a fit of ", data.rows, " points"),
+                     "fit a sample with fit_model and predict the rest");
   run.enter(Stage::search);
   const Source source = data.open(spacing != nullptr, run);
   const Vertices vertices(source, recipe, run);
@@ -149,7 +169,8 @@ Embedded embed_points(const Data<Scalar>& data, const Recipe& recipe, const Clus
     }
     solve(embedded, &geometry.space(), recipe, count, run);
     embedded.report = run.report();
-    const double score = gap_per_neighbor(embedded, count, std::max(1, geometry.trial_neighbors.value_or(1)));
+    const double score =
+        gap_per_neighbor(embedded, count, std::max(1, geometry.trial_neighbors.value_or(1)));
     if (score <= best_score) continue;
     best_score = score;
     best = std::move(embedded);
@@ -162,13 +183,16 @@ Embedded embed_points(const Data<Scalar>& data, const Recipe& recipe, const Clus
 
 /// A template only so that it can be precompiled.
 template <class Scalar>
-Embedded embed_affinity(const MatrixLines& affinity, const Recipe& recipe, const ClusterCount& count, const Options& options) {
+Embedded embed_affinity(const MatrixLines& affinity, const Recipe& recipe,
+                        const ClusterCount& count, const Options& options) {
   Run run(options);
   if (affinity.rows == affinity.cols) count.check(checked_count(affinity.rows));
   run.enter(Stage::graph);
   Graph graph = graph_from_matrix(affinity, run);
   Embedded embedded(std::move(graph), sequence(affinity.rows), {});
-  if (!options.weights.empty()) embedded.graph.weigh_vertices(vertex_weights(embedded.vertex_of_row, embedded.graph.size(), run), run);
+  if (!options.weights.empty())
+    embedded.graph.weigh_vertices(
+        vertex_weights(embedded.vertex_of_row, embedded.graph.size(), run), run);
   run.report().kernel = run.report().graph = "given";
   solve(embedded, nullptr, recipe, count, run);
   run.finish();
@@ -177,12 +201,15 @@ Embedded embed_affinity(const MatrixLines& affinity, const Recipe& recipe, const
 }
 
 template <class Scalar>
-Eigen::SparseMatrix<Scalar> affinity_of(const Data<Scalar>& data, const Recipe& recipe, const Options& options) {
+Eigen::SparseMatrix<Scalar> affinity_of(const Data<Scalar>& data, const Recipe& recipe,
+                                        const Options& options) {
   Run run(options);
   checked_count(data.rows);
   run.enter(Stage::search);
   const Source source = data.open(false, run);
-  return Vertices(source, recipe, run).affinity<Scalar>();
+  Eigen::SparseMatrix<Scalar> affinity = Vertices(source, recipe, run).affinity<Scalar>();
+  run.finish();
+  return affinity;
 }
 
 }  // namespace spectral::detail

@@ -7,6 +7,7 @@
 #include "spectral/clusterer/auto_clusterer.hpp"
 #include "spectral/concepts.hpp"
 #include "spectral/graph/auto_graph.hpp"
+#include "spectral/kernel/pair_kernel.hpp"
 #include "spectral/laplacian/auto_laplacian.hpp"
 #include "spectral/space/neighbors.hpp"
 
@@ -54,6 +55,9 @@ constexpr std::string_view name_of() {
 /// A caller's kernel, whose weights are checked.
 template <class P>
 Similarity bind_weights(const P& kernel, const Geometry& geometry) {
+  if constexpr (std::same_as<P, PairKernel>) {
+    if (!kernel.weight) fail("PairKernel::weight is empty; it must be a function of two rows");
+  }
   return {[&kernel, &geometry](int i, Span<const int> others, double* values) {
     for (Index t = 0; t < others.size(); ++t) {
       const int first = std::min(geometry.row(i), geometry.row(others[t]));
@@ -64,7 +68,8 @@ Similarity bind_weights(const P& kernel, const Geometry& geometry) {
         values[t] = static_cast<double>(kernel.weight(values[t]));
       }
       if (!(values[t] >= 0 && values[t] <= 1e290)) {
-        fail("the kernel gave ", values[t], " for rows ", first, " and ", second, "; a weight must be finite and not negative");
+        fail("the kernel gave ", values[t], " for rows ", first, " and ", second,
+             "; a weight must be finite and not negative");
       }
     }
   }};
@@ -73,13 +78,17 @@ Similarity bind_weights(const P& kernel, const Geometry& geometry) {
 template <KernelPolicy P>
 void adopt(Recipe& recipe, const P& kernel) {
   if constexpr (BindsToGeometry<P>) {
-    recipe.kernel.choice = {name_of<P>(), [kernel](Geometry& geometry) { return kernel.bind(geometry); }};
+    recipe.kernel.choice = {name_of<P>(),
+                            [kernel](Geometry& geometry) { return kernel.bind(geometry); }};
   } else {
-    recipe.kernel.choice = {name_of<P>(), [kernel](Geometry& geometry) { return bind_weights(kernel, geometry); }};
+    recipe.kernel.choice = {
+        name_of<P>(), [kernel](Geometry& geometry) { return bind_weights(kernel, geometry); }};
   }
   recipe.kernel.uses_rows = WeighsPairs<P>;
   if constexpr (requires { kernel.neighbors_needed(1); }) {
-    recipe.kernel.neighbors_needed = [kernel](int points) { return kernel.neighbors_needed(points); };
+    recipe.kernel.neighbors_needed = [kernel](int points) {
+      return kernel.neighbors_needed(points);
+    };
   }
 }
 
@@ -90,21 +99,27 @@ void adopt(Recipe& recipe, const P& graph) {
                       return graph.build(geometry, kernel);
                     } else {
                       const std::vector<Edge> edges = graph.edges(geometry);
-                      return graph_from_edges(edges, geometry, kernel.bind_or(AutoKernel{}, geometry));
+                      return graph_from_edges(edges, geometry,
+                                              kernel.bind_or(AutoKernel{}, geometry));
                     }
                   }};
   if constexpr (requires { Numbering{P::numbering}; }) recipe.graph.numbering = P::numbering;
-  if constexpr (requires { { graph.neighbors } -> std::same_as<const Neighbors&>; }) recipe.graph.neighbors = graph.neighbors;
+  if constexpr (requires {
+                  { graph.neighbors } -> std::same_as<const Neighbors&>;
+                })
+    recipe.graph.neighbors = graph.neighbors;
 }
 
 template <LaplacianPolicy P>
 void adopt(Recipe& recipe, const P& laplacian) {
-  recipe.laplacian = {name_of<P>(), [laplacian](const Graph& graph) { return laplacian.pencil(graph); }};
+  recipe.laplacian = {name_of<P>(),
+                      [laplacian](const Graph& graph) { return laplacian.pencil(graph); }};
 }
 
 template <ClustererPolicy P>
 void adopt(Recipe& recipe, const P& clusterer) {
-  recipe.clusterer = {name_of<P>(), [clusterer](const Embedding& embedding) { return clusterer.label(embedding); }};
+  recipe.clusterer = {
+      name_of<P>(), [clusterer](const Embedding& embedding) { return clusterer.label(embedding); }};
 }
 
 // Naming a default is the same as naming nothing.

@@ -12,25 +12,31 @@ namespace spectral::detail {
 /// under a tenth of an average cluster's vertices, or a hundredth if there are just k components.
 inline int sizable_components(const Components& components, int clusters) {
   const double average = static_cast<double>(components.of.size()) / clusters;
-  const double least = std::max(std::min(3.0, average / 2), (components.count() == clusters ? 0.1 : 1) * tiny_share * average);
-  const auto sizable = std::count_if(components.sizes.begin(), components.sizes.end(), [&](int size) { return size >= least; });
+  const double least = std::max(std::min(3.0, average / 2),
+                                (components.count() == clusters ? 0.1 : 1) * tiny_share * average);
+  const auto sizable = std::count_if(components.sizes.begin(), components.sizes.end(),
+                                     [&](int size) { return size >= least; });
   return std::max(1, static_cast<int>(sizable));
 }
 
 /// Raises `kept` until those components have a distinct point for each cluster.
-inline int with_room_for(int clusters, int kept, const Components& components, const Array<int>& first_copy) {
+inline int with_room_for(int clusters, int kept, const Components& components,
+                         const Array<int>& first_copy) {
   Array<int> distinct = components.sizes;
-  for (int i = 0; i < first_copy.size(); ++i) distinct[components.of[i]] -= first_copy[i] != i ? 1 : 0;
+  for (int i = 0; i < first_copy.size(); ++i)
+    distinct[components.of[i]] -= first_copy[i] != i ? 1 : 0;
   int room = std::accumulate(distinct.begin(), distinct.begin() + kept, 0);
   while (room < clusters) room += distinct[kept++];
   return kept;
 }
 
 /// The host of each component from `kept` on: the nearest kept point.
-inline Array<int> nearest_hosts(const Components& components, int kept, const Space& space, Run& run) {
+inline Array<int> nearest_hosts(const Components& components, int kept, const Space& space,
+                                Run& run) {
   Array<int> staying;
   Array<int> strays;
-  for (int i = 0; i < components.of.size(); ++i) (components.of[i] < kept ? staying : strays).push_back(i);
+  for (int i = 0; i < components.of.size(); ++i)
+    (components.of[i] < kept ? staying : strays).push_back(i);
   const NeighborTable nearest = space.nearest_among(staying, strays, 1, unlimited, run);
   Array<int> hosts(components.count(), 0);
   Array<double> apart(components.count(), unlimited);
@@ -45,7 +51,8 @@ inline Array<int> nearest_hosts(const Components& components, int kept, const Sp
 
 /// Without distances: the best-connected vertex of the largest component, or with `balance` of the
 /// component that has least so far.
-inline Array<int> hub_hosts(const Components& components, int kept, const Graph& graph, bool balance) {
+inline Array<int> hub_hosts(const Components& components, int kept, const Graph& graph,
+                            bool balance) {
   Array<int> hosts(components.count(), -1);
   for (int i = 0; i < graph.size(); ++i) {
     int& hub = hosts[components.of[i]];

@@ -18,12 +18,14 @@ class CellJoin {
   CellJoin(const Cells<Scalar>& cells, int count, Run& run)
       : cells_(cells),
         run_(run),
-        capacity_(round_up(count + 1, lanes)),
-        bounds_(cells.point_count() + 64, std::numeric_limits<float>::infinity()),
+        kept_(count + 3),
+        capacity_(round_up(kept_, lanes)),
+        bounds_(cells.point_count(), std::numeric_limits<float>::infinity()),
         apart_(cells.count(), cells.count()),
         met_(RowMatrix<std::uint8_t>::Zero(cells.count(), cells.count())),
         locks_(cells.count()) {
-    run.require_memory(20.0 * static_cast<double>(cells.point_count() * capacity_), text("a search for ", count, " neighbours"), "use fewer neighbours");
+    run.require_memory(20.0 * static_cast<double>(cells.point_count() * capacity_),
+                       text("a search for ", count, " neighbours"), "use fewer neighbours");
     lists_ = Array<Entry>(cells.point_count() * capacity_, vacant);
     run.parallel_for(cells.count(), 64, [&](Index begin, Index end) {
       Array<const Scalar*> centers;
@@ -44,13 +46,16 @@ class CellJoin {
     reach_.resize(cells_.count());
     for (Index cell = 0; cell < cells_.count(); ++cell) {
       const float* bounds = &bounds_[cells_.start(cell)];
-      reach_[cell] = std::sqrt(cells_.from_bound(*std::max_element(bounds, bounds + cells_.size(cell))));
+      reach_[cell] =
+          std::sqrt(cells_.from_bound(*std::max_element(bounds, bounds + cells_.size(cell))));
     }
-    return run_.parallel_sum(cells_.count(), grain_for(cells_.count()), 0.0, [&](Index begin, Index end, double& sum) {
-      for (Index a = begin; a < end; ++a) {
-        for (Index b = 0; b < cells_.count(); ++b) sum += open(a, b) ? 0.5 * static_cast<double>(cells_.size(a) * cells_.size(b)) : 0;
-      }
-    });
+    return run_.parallel_sum(
+        cells_.count(), grain_for(cells_.count()), 0.0, [&](Index begin, Index end, double& sum) {
+          for (Index a = begin; a < end; ++a) {
+            for (Index b = 0; b < cells_.count(); ++b)
+              sum += open(a, b) ? 0.5 * static_cast<double>(cells_.size(a) * cells_.size(b)) : 0;
+          }
+        });
   }
 
   /// Compares each cell with up to `partners` more. Call `work_left` first.
@@ -68,12 +73,16 @@ class CellJoin {
         work_done_ += static_cast<double>(cells_.size(a) * cells_.size(b));
       }
     }
+    ++rounds_;
     // Threads take cells from far apart, so that they seldom want the same lock.
     const Index half = divide_up(cells_.count(), 2);
-    run_.parallel_for(cells_.count(), 1, [&](Index task, Index) {
-      const Index a = task / 2 + task % 2 * half;
-      if (!tasks[a].empty()) compare(a, tasks[a]);
-    }, until);
+    run_.parallel_for(
+        cells_.count(), 1,
+        [&](Index task, Index) {
+          const Index a = task / 2 + task % 2 * half;
+          if (!tasks[a].empty()) compare(a, tasks[a]);
+        },
+        until);
   }
 
   /// Offers the candidates of the point at `place` to `list`, with exact squared distances. Returns
@@ -81,7 +90,9 @@ class CellJoin {
   bool settle(Index place, Nearest& list) const {
     for (const Entry entry : candidates(place)) {
       if (entry == vacant || cells_.from_bound(low_of(entry)) > list.bound()) return true;
-      list.offer(cells_.point_at(place_of(entry)), squared_distance(cells_.address_at(place), cells_.address_at(place_of(entry)), cells_.dimensions()));
+      list.offer(cells_.point_at(place_of(entry)),
+                 squared_distance(cells_.address_at(place), cells_.address_at(place_of(entry)),
+                                  cells_.dimensions()));
     }
     return cells_.from_bound(bounds_[place]) > list.bound();
   }
@@ -92,15 +103,22 @@ class CellJoin {
   static constexpr Entry vacant = std::bit_cast<Entry>(std::uint64_t{0x7f800000} << 32U);
 
   static Entry entry_of(float low, Index place) {
-    return std::bit_cast<Entry>((std::uint64_t{std::bit_cast<std::uint32_t>(std::max(low, 1e-37F))} << 32U) | static_cast<std::uint64_t>(place));
+    return std::bit_cast<Entry>(
+        (std::uint64_t{std::bit_cast<std::uint32_t>(std::max(low, 1e-37F))} << 32U) |
+        static_cast<std::uint64_t>(place));
   }
   static float low_of(Entry entry) {
-    const auto low = std::bit_cast<float>(static_cast<std::uint32_t>(std::bit_cast<std::uint64_t>(entry) >> 32U));
+    const auto low = std::bit_cast<float>(
+        static_cast<std::uint32_t>(std::bit_cast<std::uint64_t>(entry) >> 32U));
     return low > 1e-37F ? low : 0;
   }
-  static Index place_of(Entry entry) { return static_cast<std::uint32_t>(std::bit_cast<std::uint64_t>(entry)); }
+  static Index place_of(Entry entry) {
+    return static_cast<std::uint32_t>(std::bit_cast<std::uint64_t>(entry));
+  }
 
-  [[nodiscard]] Span<const Entry> candidates(Index place) const { return {&lists_[place * capacity_], capacity_}; }
+  [[nodiscard]] Span<const Entry> candidates(Index place) const {
+    return {&lists_[place * capacity_], kept_};
+  }
 
   [[nodiscard]] bool open(Index a, Index b) const {
     if (a == b || met_(a, b) != 0) return false;
@@ -108,7 +126,8 @@ class CellJoin {
     return apart_(a, b) <= cells_.to_bound(needed * needed);
   }
 
-  // A neighbour's neighbour is likely a neighbour, so each votes for its cell. Distance breaks ties.
+  // A neighbour's neighbour is likely a neighbour, so each votes for its cell. Distance breaks
+  // ties.
   [[nodiscard]] Array<int> best_partners(Index a, Index partners) const {
     Array<int> others;
     for (int b = 0; b < cells_.count(); ++b) {
@@ -116,19 +135,22 @@ class CellJoin {
     }
     if (others.size() <= partners) return others;
     Array<float> votes(cells_.count(), 0.0F);
-    for (Index place = cells_.start(a); place < cells_.start(a + 1) && work_done_ > 0; ++place) {
-      for (const Entry first : candidates(place).slice(0, lanes)) {
+    // Points take turns to vote, as their lists are far apart in memory.
+    for (Index place = cells_.start(a) + rounds_ % 2; place < cells_.start(a + 1) && rounds_ > 0;
+         place += 2) {
+      for (const Entry first : candidates(place).slice(0, 4)) {
         if (first == vacant || cells_.cell_at(place_of(first)) == a) continue;
-        for (const Entry second : candidates(place_of(first)).slice(0, lanes)) {
+        for (const Entry second : candidates(place_of(first)).slice(0, std::min(kept_, lanes))) {
           if (second != vacant) ++votes[cells_.cell_at(place_of(second))];
         }
       }
     }
     for (const int b : others) votes[b] /= static_cast<float>(cells_.size(b) + 16);
-    std::nth_element(others.begin(), others.begin() + partners, others.end(), [&](int b, int c) {
-      return std::tuple(-votes[b], apart_(a, b), b) < std::tuple(-votes[c], apart_(a, c), c);
-    });
+    Array<std::pair<float, int>> ranked;
+    for (const int b : others) ranked.push_back({votes[b] > 0 ? -votes[b] : apart_(a, b), b});
+    std::partial_sort(ranked.begin(), ranked.begin() + partners, ranked.end());
     others.resize(partners);
+    for (Index p = 0; p < partners; ++p) others[p] = ranked[p].second;
     return others;
   }
 
@@ -144,23 +166,22 @@ class CellJoin {
         list[first + c] = low < list[first + c] ? low : list[first + c];
       });
     }
-    bounds_[place] = std::bit_cast<float>(static_cast<std::uint32_t>(std::bit_cast<std::uint64_t>(list[capacity_ - 1]) >> 32U));
+    bounds_[place] = std::bit_cast<float>(
+        static_cast<std::uint32_t>(std::bit_cast<std::uint64_t>(list[kept_ - 1]) >> 32U));
   }
 
   void compare(Index a, Span<const int> others) {
     Tile<Scalar> tile = cells_.tile(cells_.addresses(a), cells_.center(a));
     const Index columns = cells_.start(a);
-    Array<float> column_bounds(tile.width(), -1.0F);
+    Array<float> column_bounds(tile.width(), -std::numeric_limits<float>::infinity());
     for (const int b : others) {
       run_.advance();
       const Index rows = cells_.start(b);
       tile.compare(
-          cells_.addresses(b), [&](Index r) { return bounds_[rows + r]; }, column_bounds.data(),
-          [&](Index r, Index c, float low, auto) {
-            if (low <= bounds_[rows + r] && rows + r != columns + c) insert(rows + r, entry_of(low, columns + c));
-            if (low > column_bounds[c]) return;
-            insert(columns + c, entry_of(low, rows + r));
-            column_bounds[c] = bounds_[columns + c];
+          cells_.addresses(b), &bounds_[rows], column_bounds.data(),
+          [&, rows, columns, both = a != b](Index r, Index c, float low) {
+            insert(rows + r, rows + r != columns + c ? entry_of(low, columns + c) : vacant);
+            if (both) insert(columns + c, entry_of(low, rows + r));
           },
           [&] {
             std::unique_lock first(locks_[std::min<Index>(a, b)]);
@@ -174,6 +195,7 @@ class CellJoin {
 
   const Cells<Scalar>& cells_;
   Run& run_;
+  Index kept_;  // a few more than asked for, so that the last can vouch for the others
   Index capacity_;
   Array<Entry> lists_;
   Array<float> bounds_;  // the last of each list
@@ -182,6 +204,7 @@ class CellJoin {
   Array<double> reach_;
   Array<std::mutex> locks_;
   double work_done_ = 0;
+  Index rounds_ = 0;
 };
 
 }  // namespace spectral::detail

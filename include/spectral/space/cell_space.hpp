@@ -10,10 +10,12 @@ template <class Scalar>
 class CellSpace final : public PointSpace<Scalar> {
  public:
   CellSpace(Dense<Scalar> points, Array<int> rows, Run& run)
-      : PointSpace<Scalar>(std::move(points), std::move(rows)), cells_(this->points(), this->rows(), run) {}
+      : PointSpace<Scalar>(std::move(points), std::move(rows)),
+        cells_(this->points(), this->rows(), run) {}
 
   void distances(int i, Span<const int> others, double* out) const override {
-    for (const int j : others) *out++ = std::sqrt(squared_distance(this->point(i), this->point(j), cells_.dimensions()));
+    for (const int j : others)
+      *out++ = std::sqrt(squared_distance(this->point(i), this->point(j), cells_.dimensions()));
   }
 
   NeighborTable nearest(int count, Run& run) const override {
@@ -41,24 +43,29 @@ class CellSpace final : public PointSpace<Scalar> {
     return table;
   }
 
-  NeighborTable search(const Dense<Scalar>& queries, Span<const int> chosen, int count, double limit, bool exact, Run& run) const override {
+  NeighborTable search(const Dense<Scalar>& queries, Span<const int> chosen, int count,
+                       double limit, bool exact, Run& run) const override {
     Array<const Scalar*> addresses(chosen.size());
     for (Index q = 0; q < chosen.size(); ++q) addresses[q] = queries.row(chosen[q]);
     return search_for(addresses, {}, count, limit, exact ? cells_.count() : probes_, run);
   }
 
-  NeighborTable nearest_among(Span<const int> targets, Span<const int> queries, int count, double limit, Run& run) const override {
+  NeighborTable nearest_among(Span<const int> targets, Span<const int> queries, int count,
+                              double limit, Run& run) const override {
     return this->template search_subset<CellSpace>(targets, queries, count, limit, run);
   }
 
   void within(double radius, Span<const int> queries, Space::Found found, Run& run) const override {
     Array<Array<int>> neighbors(queries.size());
     Array<Array<double>> lengths(queries.size());
-    visit_near(addresses_of(queries), cells_.count(), run, [&](Index) { return radius * radius * (1 + 1e-12); }, [&](Index q, int j, double squared) {
-      if (j == queries[q] || std::sqrt(squared) > radius) return;
-      neighbors[q].push_back(j);
-      lengths[q].push_back(std::sqrt(squared));
-    });
+    visit_near(
+        addresses_of(queries), cells_.count(), run,
+        [&](Index) { return radius * radius * (1 + 1e-12); },
+        [&](Index q, int j, double squared) {
+          if (j == queries[q] || std::sqrt(squared) > radius) return;
+          neighbors[q].push_back(j);
+          lengths[q].push_back(std::sqrt(squared));
+        });
     for (Index q = 0; q < queries.size(); ++q) found(queries[q], neighbors[q], lengths[q]);
   }
 
@@ -76,7 +83,9 @@ class CellSpace final : public PointSpace<Scalar> {
     for (Index partners = 4, total = 0;; total += partners) {
       const double left = join.work_left();
       if (left == 0) return false;
-      const bool pays = left * cost > 3e9 && left > join.work_done() / 2 + 4 * sample_size * n * (sample.empty() ? 1 : 0);
+      const bool pays =
+          left * cost > 3e9 &&
+          left > join.work_done() / 2 + 4 * sample_size * n * (sample.empty() ? 1 : 0);
       if (search == Search::exact || (search == Search::automatic && !pays)) {
         partners = total == 0 ? 4 : cells_.count();
       } else if (total >= 8) {
@@ -87,7 +96,6 @@ class CellSpace final : public PointSpace<Scalar> {
           truth = exact_neighbors(points, count, run);
         }
         const auto [recall, error] = recall_of(join, sample, truth, run);
-        if (std::getenv("TRACE")) std::fprintf(stderr, "cells %d partners %ld done %.0f left %.0f recall %.3f %.3f\n", cells_.count(), total, join.work_done() / n, left / n, recall, error);
         if (recall - 2 * error >= 0.95) {
           run.report().search = Search::approximate;
           run.report().recall = recall;
@@ -96,12 +104,16 @@ class CellSpace final : public PointSpace<Scalar> {
         }
         partners = std::max<Index>(2, total / (recall > 0.93 ? 5 : 2));
       }
-      join.round(partners, partners < cells_.count() ? static_cast<double>(total + partners) / static_cast<double>(total + partners + 20) : 1);
+      join.round(partners, partners < cells_.count()
+                               ? static_cast<double>(total + partners) /
+                                     static_cast<double>(total + partners + 20)
+                               : 1);
     }
   }
 
   // The mean share of true neighbours that the sampled places have, and its standard error.
-  std::pair<double, double> recall_of(const CellJoin<Scalar>& join, const Array<int>& sample, const NeighborTable& truth, Run& run) const {
+  std::pair<double, double> recall_of(const CellJoin<Scalar>& join, const Array<int>& sample,
+                                      const NeighborTable& truth, Run& run) const {
     const NeighborTable found(sample.size(), truth.count(), run);
     double sum = 0;
     double squares = 0;
@@ -110,7 +122,11 @@ class CellSpace final : public PointSpace<Scalar> {
       join.settle(sample[s], list);
       list.take_roots();
       const Span<double> lengths = found.distances(s);
-      const double share = static_cast<double>(std::upper_bound(lengths.begin(), lengths.end(), truth.distances(s)[truth.count() - 1]) - lengths.begin()) / truth.count();
+      const double share =
+          static_cast<double>(std::upper_bound(lengths.begin(), lengths.end(),
+                                               truth.distances(s)[truth.count() - 1]) -
+                              lengths.begin()) /
+          truth.count();
       sum += share;
       squares += share * share;
     }
@@ -129,22 +145,29 @@ class CellSpace final : public PointSpace<Scalar> {
   }
 
   // `selves` is empty, or names for each query a point to leave out.
-  NeighborTable search_for(Addresses queries, Span<const int> selves, int count, double limit, Index probes, Run& run) const {
+  NeighborTable search_for(Addresses queries, Span<const int> selves, int count, double limit,
+                           Index probes, Run& run) const {
     NeighborTable table(queries.size(), count, run);
-    run.parallel_for(queries.size(), std::clamp<Index>(queries.size() / 8, 96, 1024), [&](Index begin, Index end) {
-      Array<Nearest> lists;
-      for (Index q = begin; q < end; ++q) lists.push_back({table, q, this->rows().data(), limit * limit * (1 + 1e-12)});
-      visit_near(queries.slice(begin, end), probes, run, [&](Index q) { return lists[q].bound(); }, [&](Index q, int j, double squared) {
-        if (selves.empty() || selves[begin + q] != j) lists[q].offer(j, squared);
-      });
-      for (const Nearest& list : lists) list.take_roots();
-    });
+    run.parallel_for(
+        queries.size(), std::clamp<Index>(queries.size() / 8, 96, 1024),
+        [&](Index begin, Index end) {
+          Array<Nearest> lists;
+          for (Index q = begin; q < end; ++q)
+            lists.push_back({table, q, this->rows().data(), limit * limit * (1 + 1e-12)});
+          visit_near(
+              queries.slice(begin, end), probes, run, [&](Index q) { return lists[q].bound(); },
+              [&](Index q, int j, double squared) {
+                if (selves.empty() || selves[begin + q] != j) lists[q].offer(j, squared);
+              });
+          for (const Nearest& list : lists) list.take_roots();
+        });
     return table;
   }
 
   // Calls `visit(q, j, squared distance)` for at least each point j within `bound(q)`, a squared
   // distance too, among the `probes` cells nearest to query q.
-  void visit_near(Addresses queries, Index probes, Run& run, Callback<double(Index)> bound, Callback<void(Index, int, double)> visit) const {
+  void visit_near(Addresses queries, Index probes, Run& run, Callback<double(Index)> bound,
+                  Callback<void(Index, int, double)> visit) const {
     if (queries.empty()) return;
     const RowMatrix<float> apart = cells_.center_bounds(queries);
     Array<Index> home(queries.size());
@@ -172,17 +195,24 @@ class CellSpace final : public PointSpace<Scalar> {
     }
   }
 
-  void visit_cell(Index cell, Addresses queries, const Array<int>& near, Callback<double(Index)> bound, Callback<void(Index, int, double)> visit) const {
+  void visit_cell(Index cell, Addresses queries, const Array<int>& near,
+                  Callback<double(Index)> bound, Callback<void(Index, int, double)> visit) const {
     Array<const Scalar*> columns(near.size());
     for (Index c = 0; c < near.size(); ++c) columns[c] = queries[near[c]];
     Tile<Scalar> tile = cells_.tile(columns, cells_.center(cell));
     Array<float> bounds(tile.width(), -1.0F);
     for (Index c = 0; c < near.size(); ++c) bounds[c] = cells_.to_bound(bound(near[c]));
     const Index first = cells_.start(cell);
-    tile.compare(cells_.addresses(cell), [](Index) { return -std::numeric_limits<float>::infinity(); }, bounds.data(), [&](Index r, Index c, float, auto) {
-      visit(near[c], cells_.point_at(first + r), squared_distance(columns[c], cells_.address_at(first + r), cells_.dimensions()));
-      bounds[c] = cells_.to_bound(bound(near[c]));
-    }, [] { return 0; });
+    const Array<float> none(cells_.size(cell), -std::numeric_limits<float>::infinity());
+    tile.compare(
+        cells_.addresses(cell), none.data(), bounds.data(),
+        [&](Index r, Index c, float low) {
+          if (low > bounds[c]) return;
+          visit(near[c], cells_.point_at(first + r),
+                squared_distance(columns[c], cells_.address_at(first + r), cells_.dimensions()));
+          bounds[c] = cells_.to_bound(bound(near[c]));
+        },
+        [] { return 0; });
   }
 
   Cells<Scalar> cells_;

@@ -16,7 +16,8 @@ inline constexpr double most_low_dimension = 4;
 class Geometry {
  public:
   /// The first search fetches at least `expected` neighbours, for whoever asks next.
-  Geometry(const detail::Space& space, int expected, Run& run) : space_(space), run_(run), expected_(expected) {}
+  Geometry(const detail::Space& space, int expected, Run& run)
+      : space_(space), run_(run), expected_(expected) {}
 
   [[nodiscard]] int size() const { return space_.size(); }
   /// The caller's row for point i.
@@ -28,7 +29,8 @@ class Geometry {
   NeighborTable nearest(int count) {
     if (count < 1) detail::fail("a neighbour count is ", count, "; it must be at least 1");
     count = std::min(count, most_neighbors());
-    if (count > table_.count()) table_ = space_.nearest(std::min(std::max(count, expected_), most_neighbors()), run_);
+    if (count > table_.count())
+      table_ = space_.nearest(std::min(std::max(count, expected_), most_neighbors()), run_);
     return table_.first(count);
   }
 
@@ -43,7 +45,8 @@ class Geometry {
       double counted = 0;
       for (const int i : detail::Random(0).sample(size(), 2048)) {
         if (table.distances(i)[near - 1] == 0) continue;
-        growth += std::min(8.0, std::log(table.distances(i)[table.count() - 1] / table.distances(i)[near - 1]));
+        growth += std::min(
+            8.0, std::log(table.distances(i)[table.count() - 1] / table.distances(i)[near - 1]));
         ++counted;
       }
       dimension = std::clamp(std::log(1.0 * table.count() / near) * counted / growth, 0.5, 1000.0);
@@ -56,7 +59,8 @@ class Geometry {
 
   /// The least radius that connects all points.
   double longest_mst_edge() {
-    if (!longest_edge_) longest_edge_ = detail::longest_tree_edge(space_, nearest(std::max(table_.count(), 8)), run_);
+    if (!longest_edge_)
+      longest_edge_ = detail::longest_tree_edge(space_, nearest(std::max(table_.count(), 8)), run_);
     return *longest_edge_;
   }
 
@@ -83,7 +87,8 @@ inline int log_neighbors(int points) { return static_cast<int>(std::ceil(std::lo
 
 /// Throws unless a count that the caller named can be had.
 inline int checked_neighbors(int count, int most, std::string_view field) {
-  if (count < 1 || count > most) fail(field, " is ", count, "; with these points it must be from 1 to ", most);
+  if (count < 1 || count > most)
+    fail(field, " is ", count, "; with these points it must be from 1 to ", most);
   return count;
 }
 

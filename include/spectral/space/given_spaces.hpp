@@ -13,7 +13,8 @@ inline bool is_distance(double value) { return value >= 0 && value < unlimited; 
 /// Checks a matrix of distances. Points at distance zero are copies of each other.
 template <class Scalar>
 Distinct distinct_by_distance(const Dense<Scalar>& matrix, Run& run) {
-  if (matrix.rows != matrix.cols) fail("the distance matrix is ", matrix.rows, " x ", matrix.cols, "; it must be square");
+  if (matrix.rows != matrix.cols)
+    fail("the distance matrix is ", matrix.rows, " x ", matrix.cols, "; it must be square");
   const Index n = matrix.rows;
   constexpr Index band = 64;
   Array<int> first_copy = sequence(n);
@@ -24,13 +25,18 @@ Distinct distinct_by_distance(const Dense<Scalar>& matrix, Run& run) {
         const double above = matrix(j, i);
         if (below == above && below > 0 && below < unlimited && i != j) continue;
         for (const auto& [row, col] : {std::pair(i, j), std::pair(j, i)}) {
-          if (!is_distance(matrix(row, col))) fail("distance (", row, ", ", col, ") is ", matrix(row, col), "; it must be finite and not negative");
+          if (!is_distance(matrix(row, col)))
+            fail("distance (", row, ", ", col, ") is ", matrix(row, col),
+                 "; it must be finite and not negative");
         }
-        if (i == j && below > 1e-3 * matrix(i, (i + n / 2) % n) && below > 1e-3 * matrix(i, (i + 1) % n)) {
-          fail("distance (", i, ", ", i, ") is ", below, "; it must be 0. For similarities, use fit_affinity");
+        if (i == j && below > 1e-3 * matrix(i, (i + n / 2) % n) &&
+            below > 1e-3 * matrix(i, (i + 1) % n)) {
+          fail("distance (", i, ", ", i, ") is ", below,
+               "; it must be 0. For similarities, use fit_affinity");
         }
         if (std::abs(below - above) > 1e-4 * std::max(below, above)) {
-          fail("distance (", i, ", ", j, ") is ", below, " but (", j, ", ", i, ") is ", above, "; the matrix must be symmetric");
+          fail("distance (", i, ", ", j, ") is ", below, " but (", j, ", ", i, ") is ", above,
+               "; the matrix must be symmetric");
         }
         if (below == 0) first_copy[i] = std::min(first_copy[i], static_cast<int>(j));
       }
@@ -38,7 +44,8 @@ Distinct distinct_by_distance(const Dense<Scalar>& matrix, Run& run) {
   });
   Distinct distinct{{}, Array<int>(n)};
   for (int i = 0; i < n; ++i) {
-    distinct.point_of_row[i] = first_copy[i] < i ? distinct.point_of_row[first_copy[i]] : static_cast<int>(distinct.rows.size());
+    distinct.point_of_row[i] = first_copy[i] < i ? distinct.point_of_row[first_copy[i]]
+                                                 : static_cast<int>(distinct.rows.size());
     if (first_copy[i] == i) distinct.rows.push_back(i);
   }
   return distinct;
@@ -47,18 +54,24 @@ Distinct distinct_by_distance(const Dense<Scalar>& matrix, Run& run) {
 template <class Scalar>
 class MatrixSpace final : public Space {
  public:
-  MatrixSpace(const Dense<Scalar>& matrix, Array<int> rows) : Space(std::move(rows)), matrix_(matrix) {}
+  MatrixSpace(const Dense<Scalar>& matrix, Array<int> rows)
+      : Space(std::move(rows)), matrix_(matrix) {}
 
   void distances(int i, Span<const int> others, double* out) const override {
-    for (const int j : others) *out++ = i == j ? 0 : matrix_(rows()[std::min(i, j)], rows()[std::max(i, j)]);
+    for (const int j : others)
+      *out++ = i == j ? 0 : matrix_(rows()[std::min(i, j)], rows()[std::max(i, j)]);
   }
 
   // Reads along the storage, which may differ from `distances` by the matrix's rounding.
   NeighborTable nearest(int count, Run& run) const override {
-    const Strided<Scalar> along = matrix_.col_step <= matrix_.row_step ? Strided<Scalar>(matrix_) : matrix_.transposed();
-    return scan(sequence(size()), size(), count, unlimited, true, [&](Index i, Span<const int> some, double* out) {
-      for (const int j : some) *out++ = along.data[rows()[i] * along.row_step + rows()[j] * along.col_step];
-    }, run);
+    const Index inner = std::min(matrix_.row_step, matrix_.col_step);
+    const Index outer = std::max(matrix_.row_step, matrix_.col_step);
+    return scan(
+        sequence(size()), size(), count, unlimited, true,
+        [&](Index i, Span<const int> some, double* out) {
+          for (const int j : some) *out++ = matrix_.data[rows()[i] * outer + rows()[j] * inner];
+        },
+        run);
   }
 
  private:
@@ -69,16 +82,19 @@ class MatrixSpace final : public Space {
 class ListSpace final : public Space {
  public:
   template <class Scalar>
-  ListSpace(const Dense<Index>& indices, const Dense<Scalar>& lengths, Run& run) : Space(sequence(indices.rows)) {
+  ListSpace(const Dense<Index>& indices, const Dense<Scalar>& lengths, Run& run)
+      : Space(sequence(indices.rows)) {
     if (indices.rows != lengths.rows || indices.cols != lengths.cols) {
-      fail("the neighbour indices are ", indices.rows, " x ", indices.cols, " but their distances are ", lengths.rows, " x ", lengths.cols);
+      fail("the neighbour indices are ", indices.rows, " x ", indices.cols,
+           " but their distances are ", lengths.rows, " x ", lengths.cols);
     }
     bool lists_itself = false;
     for (Index i = 0; i < indices.rows; ++i) {
       for (Index t = 0; t < indices.cols; ++t) lists_itself = lists_itself || indices(i, t) == i;
     }
     const Index count = std::min(indices.cols - (lists_itself ? 1 : 0), indices.rows - 1);
-    if (count < 1 && size() > 1) fail("the neighbour lists hold no other point; they need at least 1");
+    if (count < 1 && size() > 1)
+      fail("the neighbour lists hold no other point; they need at least 1");
     table_ = NeighborTable(size(), static_cast<int>(std::max<Index>(count, 1)), run);
     run.parallel_for(size(), grain_for(4 * indices.cols), [&](Index begin, Index end) {
       Array<Index> seen(indices.cols);
@@ -86,10 +102,14 @@ class ListSpace final : public Space {
         Nearest list(table_, i, rows().data());
         for (Index t = 0; t < indices.cols; ++t) {
           const Index j = seen[t] = indices(i, t);
-          if (j < 0 || j >= size()) fail("row ", i, " lists neighbour ", j, "; it must be from 0 to ", size() - 1);
-          if (std::count(&seen[0], &seen[t], j) > 0) fail("row ", i, " lists neighbour ", j, " twice");
+          if (j < 0 || j >= size())
+            fail("row ", i, " lists neighbour ", j, "; it must be from 0 to ", size() - 1);
+          if (std::count(&seen[0], &seen[t], j) > 0)
+            fail("row ", i, " lists neighbour ", j, " twice");
           if (j == i) continue;
-          if (!is_distance(lengths(i, t))) fail("row ", i, " lists distance ", lengths(i, t), "; it must be finite and not negative");
+          if (!is_distance(lengths(i, t)))
+            fail("row ", i, " lists distance ", lengths(i, t),
+                 "; it must be finite and not negative");
           list.offer(static_cast<int>(j), lengths(i, t));
         }
       }
@@ -101,7 +121,9 @@ class ListSpace final : public Space {
   NeighborTable nearest(int count, Run& /*run*/) const override { return table_.first(count); }
 
   void distances(int /*i*/, Span<const int> /*others*/, double* /*out*/) const override {
-    fail("this graph or rule needs the distance of any pair, which neighbor_lists lacks; use a kNN graph");
+    fail(
+        "this graph or rule needs the distance of any pair, which neighbor_lists lacks; use a kNN "
+        "graph");
   }
 
  private:

@@ -13,11 +13,14 @@ struct Link {
   int from;
   int to;
 
-  bool operator<(const Link& other) const { return std::tie(length, from, to) < std::tie(other.length, other.from, other.to); }
+  bool operator<(const Link& other) const {
+    return std::tie(length, from, to) < std::tie(other.length, other.from, other.to);
+  }
 };
 
 /// Moves each end of a link along neighbour lists, within its own set, while that shortens it.
-inline Link shortened(Link link, const Space& space, const NeighborTable& table, const Array<int>& set_of) {
+inline Link shortened(Link link, const Space& space, const NeighborTable& table,
+                      const Array<int>& set_of) {
   Array<double> lengths(table.count());
   const int origin = set_of[link.from];
   for (int stuck = 0; stuck < 2; std::swap(link.from, link.to)) {
@@ -37,7 +40,8 @@ inline Link shortened(Link link, const Space& space, const NeighborTable& table,
 /// Short links that join all `sets` into one: nearly a minimum spanning tree over them, at a small
 /// part of the cost. A few scouts from each set look for another set in a sample of the points.
 /// Each round's sample is thinner, so that the scouts of larger sets see beyond their own.
-inline Array<Link> joining_links(const Space& space, const NeighborTable& table, DisjointSets& sets, Run& run) {
+inline Array<Link> joining_links(const Space& space, const NeighborTable& table, DisjointSets& sets,
+                                 Run& run) {
   constexpr Index scouts_per_set = 4;
   constexpr int sight = 8;
   Array<Link> tree;
@@ -50,7 +54,8 @@ inline Array<Link> joining_links(const Space& space, const NeighborTable& table,
       const Span<const int> points = members[set];
       for (Index at = 0; at < points.size(); at += stride) sample.push_back(points[at]);
       if (points.size() > 2 * Index{sight} * stride) continue;
-      for (Index at = 0; at < points.size(); at += divide_up(points.size(), scouts_per_set)) scouts.push_back(points[at]);
+      for (Index at = 0; at < points.size(); at += divide_up(points.size(), scouts_per_set))
+        scouts.push_back(points[at]);
     }
     if (scouts.empty()) continue;
     const NeighborTable seen = space.nearest_among(sample, scouts, 2 * sight + 2, unlimited, run);
@@ -58,15 +63,20 @@ inline Array<Link> joining_links(const Space& space, const NeighborTable& table,
     run.parallel_for(scouts.size(), 16, [&](Index begin, Index end) {
       for (Index s = begin; s < end; ++s) {
         const Span<const int> near = seen.neighbors(s);
-        const int* foreign = std::find_if(near.begin(), near.end(), [&](int j) { return j >= 0 && set_of[j] != set_of[scouts[s]]; });
-        if (foreign != near.end()) found[s] = shortened({seen.distances(s)[foreign - near.begin()], scouts[s], *foreign}, space, table, set_of);
+        const int* foreign = std::find_if(near.begin(), near.end(), [&](int j) {
+          return j >= 0 && set_of[j] != set_of[scouts[s]];
+        });
+        if (foreign != near.end())
+          found[s] = shortened({seen.distances(s)[foreign - near.begin()], scouts[s], *foreign},
+                               space, table, set_of);
       }
     });
     // Only a set's shortest link surely belongs to the tree.
     std::sort(found.begin(), found.end());
     Array<std::uint8_t> served(members.size(), 0);
     for (const Link& link : found) {
-      const bool first = link.length < unlimited && std::exchange(served[set_of[link.from]], 1) == 0;
+      const bool first =
+          link.length < unlimited && std::exchange(served[set_of[link.from]], 1) == 0;
       if (first && sets.unite(link.from, link.to)) tree.push_back(link);
     }
   }
@@ -75,12 +85,12 @@ inline Array<Link> joining_links(const Space& space, const NeighborTable& table,
 
 /// The sets of points that the table's edges of at most this length connect.
 inline DisjointSets connected_sets(const NeighborTable& table, double longest, Run& run) {
-  DisjointSets sets(static_cast<int>(table.size()));
-  for (int i = 0; i < table.size() && sets.count() > 1; ++i) {
-    if (i % 4096 == 0) run.advance();
-    for (int t = 0; t < table.count() && table.distances(i)[t] <= longest; ++t) sets.unite(i, table.neighbors(i)[t]);
-  }
-  return sets;
+  const auto edges_of = [&](int i, const auto& add) {
+    for (int t = 0; t < table.count() && (longest == unlimited || table.distances(i)[t] <= longest);
+         ++t)
+      add(table.neighbors(i)[t]);
+  };
+  return {static_cast<int>(table.size()), edges_of, run};
 }
 
 }  // namespace spectral::detail

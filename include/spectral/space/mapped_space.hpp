@@ -9,10 +9,16 @@ namespace spectral::detail {
 class MappedSpace final : public Space {
  public:
   MappedSpace(const Space& inner, Array<int> rows, Array<int> point_of, double unit)
-      : Space(std::move(rows)), inner_(inner), point_of_(std::move(point_of)), copies_(point_of_, inner.size()), unit_(unit) {}
+      : Space(std::move(rows)),
+        inner_(inner),
+        point_of_(std::move(point_of)),
+        copies_(point_of_, inner.size()),
+        unit_(unit) {}
 
   [[nodiscard]] bool measurable() const override { return inner_.measurable(); }
-  [[nodiscard]] int most_neighbors() const override { return inner_.most_neighbors() + size() - inner_.size(); }
+  [[nodiscard]] int most_neighbors() const override {
+    return inner_.most_neighbors() + size() - inner_.size();
+  }
 
   void distances(int i, Span<const int> others, double* out) const override {
     constexpr Index batch = 64;
@@ -34,27 +40,31 @@ class MappedSpace final : public Space {
         Nearest list(table, i, rows().data());
         offer(list, copies_[point_of_[i]], 0, count, i);
         for (int t = 0; t < distinct; ++t) {
-          offer(list, copies_[inner.neighbors(point_of_[i])[t]], inner.distances(point_of_[i])[t], count, i);
+          offer(list, copies_[inner.neighbors(point_of_[i])[t]], inner.distances(point_of_[i])[t],
+                count, i);
         }
       }
     });
     return table;
   }
 
-  NeighborTable nearest_among(Span<const int> targets, Span<const int> queries, int count, double limit, Run& run) const override {
+  NeighborTable nearest_among(Span<const int> targets, Span<const int> queries, int count,
+                              double limit, Run& run) const override {
     const Array<int> point_of_target = points_at(targets);
     const Groups target_copies(point_of_target, inner_.size());
     Array<int> present;
     for (int point = 0; point < inner_.size(); ++point) {
       if (!target_copies[point].empty()) present.push_back(point);
     }
-    const NeighborTable inner = inner_.nearest_among(present, points_at(queries), count, limit / unit_, run);
+    const NeighborTable inner =
+        inner_.nearest_among(present, points_at(queries), count, limit / unit_, run);
     NeighborTable table(queries.size(), count, run);
     for (Index q = 0; q < queries.size(); ++q) {
       Nearest list(table, q, rows().data(), limit);
       for (int t = 0; t < count && inner.neighbors(q)[t] >= 0; ++t) {
         const Span<const int> copies = target_copies[inner.neighbors(q)[t]];
-        for (const int copy : copies.slice(0, std::min<Index>(count, copies.size()))) list.offer(targets[copy], inner.distances(q)[t] * unit_);
+        for (const int copy : copies.slice(0, std::min<Index>(count, copies.size())))
+          list.offer(targets[copy], inner.distances(q)[t] * unit_);
       }
     }
     return table;
@@ -64,18 +74,21 @@ class MappedSpace final : public Space {
     Array<int> neighbors;
     Array<double> lengths;
     const int* query = queries.data();
-    inner_.within(radius / unit_, points_at(queries), [&](int point, Span<const int> near, Span<const double> apart) {
-      neighbors.clear();
-      lengths.clear();
-      for (Index t = -1; t < near.size(); ++t) {
-        for (const int j : copies_[t < 0 ? point : near[t]]) {
-          if (j == *query) continue;
-          neighbors.push_back(j);
-          lengths.push_back(t < 0 ? 0 : apart[t] * unit_);
-        }
-      }
-      found(*query++, neighbors, lengths);
-    }, run);
+    inner_.within(
+        radius / unit_, points_at(queries),
+        [&](int point, Span<const int> near, Span<const double> apart) {
+          neighbors.clear();
+          lengths.clear();
+          for (Index t = -1; t < near.size(); ++t) {
+            for (const int j : copies_[t < 0 ? point : near[t]]) {
+              if (j == *query) continue;
+              neighbors.push_back(j);
+              lengths.push_back(t < 0 ? 0 : apart[t] * unit_);
+            }
+          }
+          found(*query++, neighbors, lengths);
+        },
+        run);
   }
 
  private:

@@ -13,16 +13,24 @@ namespace spectral {
 class NeighborTable {
  public:
   NeighborTable() = default;
-  NeighborTable(Index points, int count, const Run& run) : points_(points), count_(count), stride_(count) {
+  NeighborTable(Index points, int count, const Run& run)
+      : points_(points), count_(count), stride_(count) {
     run.require_memory(12.0 * static_cast<double>(points) * count,
-                       detail::text("a table of ", count, " neighbours for ", points, " points"), "use fewer neighbours");
+                       detail::text("a table of ", count, " neighbours for ", points, " points"),
+                       "use fewer neighbours");
     storage_ = std::make_shared<Storage>(points * count);
   }
 
   [[nodiscard]] Index size() const { return points_; }
   [[nodiscard]] int count() const { return count_; }
-  [[nodiscard]] Span<int> neighbors(Index i) const { return {storage_->neighbors.data() + i * stride_, count_}; }
-  [[nodiscard]] Span<double> distances(Index i) const { return {storage_->distances.data() + i * stride_, count_}; }
+  /// From the start of one point's list to the next.
+  [[nodiscard]] Index stride() const { return stride_; }
+  [[nodiscard]] Span<int> neighbors(Index i) const {
+    return {storage_->neighbors.data() + i * stride_, count_};
+  }
+  [[nodiscard]] Span<double> distances(Index i) const {
+    return {storage_->distances.data() + i * stride_, count_};
+  }
 
   /// The `count` nearest of each point.
   [[nodiscard]] NeighborTable first(int count) const {

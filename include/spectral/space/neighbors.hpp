@@ -33,13 +33,16 @@ class Neighbors {
     const auto* rule = std::get_if<Searched>(&choice_);
     if (rule == nullptr) return {};
     if (rule->min < 1 || rule->max.value_or(rule->min) < rule->min) {
-      detail::fail("Searched is {", rule->min, ", ", rule->max.value_or(0), "}; it needs 1 <= min <= max");
+      detail::fail("Searched is {", rule->min, ", ", rule->max.value_or(0),
+                   "}; it needs 1 <= min <= max");
     }
-    const int last = std::min(most, rule->max.value_or(std::max(rule->min, std::clamp((most + 1) / 4, 4, 64))));
+    const int last =
+        std::min(most, rule->max.value_or(std::max(rule->min, std::clamp((most + 1) / 4, 4, 64))));
     const int first = std::min(rule->min, last);
     detail::Array<int> counts(1, first);
     for (int step = 1; step <= 11; ++step) {
-      const auto count = static_cast<int>(std::lround(first * std::pow(1.0 * last / first, step / 11.0)));
+      const auto count =
+          static_cast<int>(std::lround(first * std::pow(1.0 * last / first, step / 11.0)));
       if (count > counts.back()) counts.push_back(count);
     }
     return counts;
@@ -48,13 +51,19 @@ class Neighbors {
   /// The count for these points. `usual` is the graph's own rule; `field` names it in errors.
   int resolve(const Geometry& geometry, int usual, std::string_view field) const {
     const int most = geometry.most_neighbors();
-    if (const auto* count = std::get_if<int>(&choice_)) return detail::checked_neighbors(*count, most, field);
+    if (const auto* count = std::get_if<int>(&choice_))
+      return detail::checked_neighbors(*count, most, field);
     if (const auto* rule = std::get_if<Fraction>(&choice_)) {
-      if (!(rule->share > 0 && rule->share <= 1)) detail::fail(field, " is Fraction{", rule->share, "}; it must be above 0 and at most 1");
-      return std::min(most, static_cast<int>(std::ceil(rule->share * geometry.size() * (1 - 1e-12))));
+      if (!(rule->share > 0 && rule->share <= 1))
+        detail::fail(field, " is Fraction{", rule->share, "}; it must be above 0 and at most 1");
+      return std::min(most,
+                      static_cast<int>(std::ceil(rule->share * geometry.size() * (1 - 1e-12))));
     }
     if (std::holds_alternative<Searched>(choice_)) {
-      if (!geometry.trial_neighbors) detail::fail(field, " is Searched, which needs a cluster count; call fit, and read report.neighbors");
+      if (!geometry.trial_neighbors)
+        detail::fail(
+            field,
+            " is Searched, which needs a cluster count; call fit, and read report.neighbors");
       return *geometry.trial_neighbors;
     }
     return std::min(most, usual);

@@ -11,19 +11,22 @@ namespace spectral::detail {
 template <class Scalar>
 class PointSpace : public Space {
  public:
-  PointSpace(Dense<Scalar> points, Array<int> rows) : Space(std::move(rows)), points_(std::move(points)) {}
+  PointSpace(Dense<Scalar> points, Array<int> rows)
+      : Space(std::move(rows)), points_(std::move(points)) {}
 
   [[nodiscard]] const Dense<Scalar>& points() const { return points_; }
   [[nodiscard]] const Scalar* point(Index i) const { return points_.row(rows()[i]); }
 
   /// The `count` nearest points within `limit` for each of the rows `chosen` of `queries`.
   /// Unless `exact`, it may be as approximate as `nearest` was.
-  virtual NeighborTable search(const Dense<Scalar>& queries, Span<const int> chosen, int count, double limit, bool exact, Run& run) const = 0;
+  virtual NeighborTable search(const Dense<Scalar>& queries, Span<const int> chosen, int count,
+                               double limit, bool exact, Run& run) const = 0;
 
  protected:
   /// `nearest_among` for a `Kind` of space whose index pays for itself over many queries.
   template <class Kind>
-  NeighborTable search_subset(Span<const int> targets, Span<const int> queries, int count, double limit, Run& run) const {
+  NeighborTable search_subset(Span<const int> targets, Span<const int> queries, int count,
+                              double limit, Run& run) const {
     if (queries.size() <= 32) return Space::nearest_among(targets, queries, count, limit, run);
     const Kind subset(points_, rows_at(targets), run);
     NeighborTable table = subset.search(points_, rows_at(queries), count, limit, true, run);
@@ -52,20 +55,28 @@ class MetricSpace final : public PointSpace<Scalar> {
 
   void distances(int i, Span<const int> others, double* out) const override {
     // One order of the arguments keeps the graph symmetric whatever the metric's rounding.
-    for (const int j : others) *out++ = i == j ? 0 : measure(this->point(std::min(i, j)), std::max(i, j), this->rows()[std::min(i, j)]);
+    for (const int j : others)
+      *out++ = i == j ? 0
+                      : measure(this->point(std::min(i, j)), std::max(i, j),
+                                this->rows()[std::min(i, j)]);
   }
 
-  NeighborTable search(const Dense<Scalar>& queries, Span<const int> chosen, int count, double limit, bool /*exact*/, Run& run) const override {
-    return this->scan(sequence(this->size()), chosen.size(), count, limit, false, [&](Index q, Span<const int> some, double* out) {
-      for (const int j : some) *out++ = measure(queries.row(chosen[q]), j, chosen[q]);
-    }, run);
+  NeighborTable search(const Dense<Scalar>& queries, Span<const int> chosen, int count,
+                       double limit, bool /*exact*/, Run& run) const override {
+    return this->scan(
+        sequence(this->size()), chosen.size(), count, limit, false,
+        [&](Index q, Span<const int> some, double* out) {
+          for (const int j : some) *out++ = measure(queries.row(chosen[q]), j, chosen[q]);
+        },
+        run);
   }
 
  private:
   double measure(const Scalar* from, int j, int from_row) const {
     const double distance = metric_(from, this->point(j), this->points().cols);
     if (!(distance >= 0 && distance < unlimited)) {
-      fail("the metric gave ", distance, " for rows ", from_row, " and ", this->rows()[j], "; a distance must be finite and not negative");
+      fail("the metric gave ", distance, " for rows ", from_row, " and ", this->rows()[j],
+           "; a distance must be finite and not negative");
     }
     return distance;
   }

@@ -39,11 +39,13 @@ class Space {
   }
 
   /// For each query, exactly its `count` nearest targets within `limit`, itself not excluded.
-  virtual NeighborTable nearest_among(Span<const int> targets, Span<const int> queries, int count, double limit, Run& run) const {
+  virtual NeighborTable nearest_among(Span<const int> targets, Span<const int> queries, int count,
+                                      double limit, Run& run) const {
     return scan(targets, queries, count, limit, false, run);
   }
 
-  /// Calls `found(i, neighbors, distances)` for each query i in turn, with all other points within `radius`.
+  /// Calls `found(i, neighbors, distances)` for each query i in turn, with all other points within
+  /// `radius`.
   virtual void within(double radius, Span<const int> queries, Found found, Run& run) const {
     const Array<int> all = sequence(size());
     Array<int> neighbors(size());
@@ -63,33 +65,41 @@ class Space {
 
  protected:
   /// Brute force. `measure(q, targets, out)` gives the distances from query q.
-  NeighborTable scan(Span<const int> targets, Index queries, int count, double limit, bool skip_own_number,
-                     Callback<void(Index, Span<const int>, double*)> measure, Run& run) const {
+  NeighborTable scan(Span<const int> targets, Index queries, int count, double limit,
+                     bool skip_own_number, Callback<void(Index, Span<const int>, double*)> measure,
+                     Run& run) const {
     NeighborTable table(queries, count, run);
     constexpr Index batch = 256;
-    run.parallel_for(queries, targets.size() > 64 * batch ? 1 : 16, [&](Index begin, Index end) {
-      Array<Nearest> lists;
-      for (Index q = begin; q < end; ++q) lists.push_back({table, q, rows_.data(), limit});
-      Array<double> lengths(batch);
-      for (Index first = 0; first < targets.size(); first += batch) {
-        const Span<const int> some = targets.slice(first, std::min(targets.size(), first + batch));
-        for (Index q = begin; q < end; ++q) {
-          measure(q, some, lengths.data());
-          Nearest& list = lists[q - begin];
-          for (Index t = 0; t < some.size(); ++t) {
-            if (lengths[t] <= list.bound() && !(skip_own_number && some[t] == q)) list.offer(some[t], lengths[t]);
+    run.parallel_for(
+        queries, targets.size() > 64 * batch ? 1 : 16,
+        [&](Index begin, Index end) {
+          Array<Nearest> lists;
+          for (Index q = begin; q < end; ++q) lists.push_back({table, q, rows_.data(), limit});
+          Array<double> lengths(batch);
+          for (Index first = 0; first < targets.size(); first += batch) {
+            const Span<const int> some =
+                targets.slice(first, std::min(targets.size(), first + batch));
+            for (Index q = begin; q < end; ++q) {
+              measure(q, some, lengths.data());
+              Nearest& list = lists[q - begin];
+              for (Index t = 0; t < some.size(); ++t) {
+                if (lengths[t] <= list.bound() && !(skip_own_number && some[t] == q))
+                  list.offer(some[t], lengths[t]);
+              }
+            }
+            run.advance();
           }
-        }
-        run.advance();
-      }
-    }, skip_own_number ? 1 : 0);
+        },
+        skip_own_number ? 1 : 0);
     return table;
   }
 
  private:
-  NeighborTable scan(Span<const int> targets, Span<const int> queries, int count, double limit, bool skip_own_number, Run& run) const {
-    return scan(targets, queries.size(), count, limit, skip_own_number,
-                [&](Index q, Span<const int> some, double* out) { distances(queries[q], some, out); }, run);
+  NeighborTable scan(Span<const int> targets, Span<const int> queries, int count, double limit,
+                     bool skip_own_number, Run& run) const {
+    return scan(
+        targets, queries.size(), count, limit, skip_own_number,
+        [&](Index q, Span<const int> some, double* out) { distances(queries[q], some, out); }, run);
   }
 
   Array<int> rows_;

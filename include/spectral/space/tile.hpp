@@ -7,63 +7,76 @@
 #include <cstring>
 
 #include "spectral/core/multiply.hpp"
+#include "spectral/space/norms.hpp"
 #include "spectral/space/points.hpp"
 
 namespace spectral::detail {
 
-/// The sum of `term(a_j - b_j)` in double, in an order that is the same on every call.
-template <class Scalar, class Term>
-[[gnu::always_inline]] inline double sum_of_terms(const Scalar* a, const Scalar* b, Index size, const Term& term) {
-  constexpr Index ways = 16;
-  std::array<double, ways> sums{};
-  double* sum = sums.data();
-  Index j = 0;
-  for (; j + ways <= size; j += ways) {
+/// Adds up 16 numbers in halves, which vectorises.
+template <class Real>
+[[gnu::always_inline]] inline Real folded(std::array<Real, 16> sums) {
 #pragma GCC unroll 1
-    for (Index c = 0; c < ways; ++c) sum[c] += term(double{a[j + c]} - double{b[j + c]});
+  for (std::size_t c = 0; c < 8; ++c) sums[c] += sums[c + 8];
+#pragma GCC unroll 1
+  for (std::size_t c = 0; c < 4; ++c) sums[c] += sums[c + 4];
+  return (sums[0] + sums[2]) + (sums[1] + sums[3]);
+}
+
+/// The sum of `term(j)` for j below `size`, in an order that is the same on every call.
+template <class Real, class Term>
+[[gnu::always_inline]] inline Real sum_over(Index size, const Term term) {
+  std::array<Real, 16> even{};
+  std::array<Real, 16> odd{};
+  const auto add = [term](std::array<Real, 16>& sums, Index first) {
+#if defined(__GNUC__) && !defined(__clang__)
+#pragma GCC ivdep
+#pragma GCC unroll 2
+#endif
+    for (Index c = 0; c < 16; ++c) sums.data()[c] += term(first + c);
+  };
+  Index j = 0;
+  for (; j + 32 <= size; j += 32) {
+    add(even, j);
+    add(odd, j + 16);
   }
-  double rest = 0;
-  for (; j < size; ++j) rest += term(double{a[j]} - double{b[j]});
-  for (Index c = 0; c < 8; ++c) sum[c] += sum[c + 8];
-  for (Index c = 0; c < 4; ++c) sum[c] += sum[c + 4];
-  return rest + ((sum[0] + sum[2]) + (sum[1] + sum[3]));
+  if (j + 16 <= size) add(even, std::exchange(j, j + 16));
+  Real rest = 0;
+  for (; j < size; ++j) rest += term(j);
+#pragma GCC unroll 2
+  for (std::size_t c = 0; c < 16; ++c) even[c] += odd[c];
+  return rest + folded(even);
+}
+
+/// The sum of the norm's terms for a - b, in double.
+template <class Norm, class Scalar>
+double sum_of_terms(const Scalar* a, const Scalar* b, Index size) {
+  double total = 0;
+  with_widest_vectors([=, &total](auto) {
+    total =
+        sum_over<double>(size, [=](Index j) { return Norm::term(double{a[j]} - double{b[j]}); });
+  });
+  return total;
 }
 
 template <class Scalar>
 double squared_distance(const Scalar* a, const Scalar* b, Index size) {
-  double total = 0;
-  with_widest_vectors([&](auto) { total = sum_of_terms(a, b, size, [](double d) { return d * d; }); });
-  return total;
+  return sum_of_terms<EuclideanNorm>(a, b, size);
 }
 
-/// Writes `(row - origin) * scale` in float and returns its squared norm.
+/// Writes `(row - origin) * scale` in float for each of `rows`, and its squared norm to `norms`.
 template <class Scalar>
-float shifted(const Scalar* row, const Scalar* origin, Scalar scale, Index size, float* out) {
-  float total = 0;
-  with_widest_vectors([&](auto) {
-    constexpr Index ways = 16;
-    std::array<float, ways> sums{};
-    float* sum = sums.data();
-    Index j = 0;
-    for (; j + ways <= size; j += ways) {
-      std::array<float, ways> values;  // NOLINT(cppcoreguidelines-pro-type-member-init)
-#pragma GCC unroll 1
-      for (Index c = 0; c < ways; ++c) {
-        const float value = values.data()[c] = static_cast<float>(row[j + c] * scale - origin[j + c] * scale);
-        sum[c] += value * value;
-      }
-      std::memcpy(out + j, values.data(), sizeof(values));
+void shift_rows(Span<const Scalar* const> rows, const Scalar* origin, Scalar scale, Index size,
+                float* out, float* norms) {
+  with_widest_vectors([=](auto) {
+    for (Index r = 0; r < rows.size(); ++r) {
+      prefetch(rows[std::min(r + 1 + 256 / size, rows.size() - 1)], size);
+      norms[r] = sum_over<float>(size, [=, from = rows[r], to = out + r * size](Index j) {
+        const auto value = static_cast<float>(from[j] * scale - origin[j] * scale);
+        to[j] = value;
+        return value * value;
+      });
     }
-    float rest = 0;
-    for (; j < size; ++j) {
-      out[j] = static_cast<float>(row[j] * scale - origin[j] * scale);
-      rest += out[j] * out[j];
-    }
-    for (Index c = 0; c < 8; ++c) sum[c] += sum[c + 8];
-    for (Index c = 0; c < 4; ++c) sum[c] += sum[c + 4];
-    total = rest + ((sum[0] + sum[2]) + (sum[1] + sum[3]));
   });
-  return total;
 }
 
 /// A group of points, the columns, packed once and then compared with many others, the rows.
@@ -76,51 +89,59 @@ class Tile {
       : origin_(origin),
         scale_(scale),
         width_(round_up(columns.size(), group)),
-        trust_(1 - static_cast<float>(dimensions / 2 + 16) * std::numeric_limits<float>::epsilon() * 2),
+        trust_(1 - static_cast<float>(dimensions + 32) * std::numeric_limits<float>::epsilon()),
         packed_(dimensions, width_),
         norms_(width_, std::numeric_limits<float>::quiet_NaN()),
         rows_(batch, dimensions),
         products_(batch, width_) {
-    for (Index first = 0; first < width_; first += group) {
-      for (Index c = 0; c < group; ++c) {
-        if (first + c < columns.size()) {
-          norms_[first + c] = load(columns[first + c], c);
-        } else {
-          rows_.row(c).setZero();
-        }
-      }
-      for (Index j = 0; j < dimensions; ++j) {
-        for (Index c = 0; c < group; ++c) packed_(j, first + c) = -2 * rows_(c, j);
-      }
+    for (Index first = 0; first < columns.size(); first += group) {
+      const Index count = std::min(group, columns.size() - first);
+      rows_.middleRows(count, group - count).setZero();
+      load(columns.slice(first, first + count), &norms_[first]);
+      with_widest_vectors([dimensions, width = width_, from = rows_.data(),
+                           to = &packed_(0, first)](auto) {
+        for (Index j = 0; j < dimensions; ++j)
+          for_columns(group, [=](Index c) { to[j * width + c] = -2 * from[c * dimensions + j]; });
+      });
     }
   }
 
   /// The column count, rounded up. `column_bounds` must have this many entries.
   [[nodiscard]] Index width() const { return width_; }
 
-  /// Calls `pass(r, c, low)` for each pair whose lower bound `low` is at most `row_bound(r)` or
+  /// Calls `pass(r, c, low)` for each pair whose lower bound `low` is at most `row_bounds[r]` or
   /// `column_bounds[c]`. Both may shrink meanwhile. `guard()` lives while a batch is examined.
-  template <class RowBound, class Pass, class Guard>
-  void compare(Span<const Scalar* const> rows, const RowBound& row_bound, const float* column_bounds, const Pass& pass, const Guard& guard) {
+  template <class Pass, class Guard>
+  void compare(Span<const Scalar* const> rows, const float* row_bounds, const float* column_bounds,
+               const Pass& pass, const Guard& guard) {
     std::array<float, batch> row_norms{};
     for (Index first = 0; first < rows.size(); first += batch) {
       const Index count = std::min(batch, rows.size() - first);
-      for (Index r = 0; r < count; ++r) row_norms.data()[r] = load(rows[first + r], r);
+      load(rows.slice(first, first + count), row_norms.data());
       multiply(rows_of(rows_, 0, count), packed_.data(), products_.data(), width_);
       [[maybe_unused]] const auto held = guard();
-      with_widest_vectors([&](auto bytes) {
-        for (Index r = 0; r < count; ++r) {
-          const float own = row_norms.data()[r];
-          float* low = &products_(r, 0);
-          for (Index start = 0; start < width_; start += 4 * group) {
-            const float bound = row_bound(first + r);
-            std::uint64_t passed = 0;
-            for (Index at = start; at < std::min(width_, start + 4 * group); at += group) {
-              passed |= std::uint64_t{screen(low + at, own, &norms_[at], bound, column_bounds + at)} << (at - start);
+      with_widest_vectors([&, first, count, own = row_norms.data()](auto) {
+        for (Index start = 0; start < width_; start += group) {
+          // Each column gathers a bit for each row that passes, so no lane waits for another.
+          std::array<std::uint32_t, group> passed{};
+          for (Index r = 0; r < count; ++r) {
+#pragma GCC unroll 1
+            for (Index c = 0; c < group; ++c) {
+              const float low = products_(r, start + c) + (own[r] + norms_[start + c]);
+              const float bound = row_bounds[first + r] > column_bounds[start + c]
+                                      ? row_bounds[first + r]
+                                      : column_bounds[start + c];
+              passed.data()[c] |= (0U - std::uint32_t{low <= bound}) & (1U << r);
             }
-            for (; passed != 0; passed &= passed - 1) {
-              const Index c = start + std::countr_zero(passed);
-              pass(first + r, c, std::max(low[c], 0.0F), bytes);
+          }
+          for (Index c = 0; c < group; c += 2) {
+            for (std::uint64_t bits =
+                     passed.data()[c] | (std::uint64_t{passed.data()[c + 1]} << 32U);
+                 bits != 0; bits &= bits - 1) {
+              const Index r = std::countr_zero(bits) % batch;
+              const Index column = start + c + std::countr_zero(bits) / batch;
+              pass(first + r, column,
+                   std::max(products_(r, column) + (own[r] + norms_[column]), 0.0F));
             }
           }
         }
@@ -130,23 +151,12 @@ class Tile {
 
  private:
   static constexpr Index group = 16;
-  static constexpr Index batch = 64;
+  static constexpr Index batch = 32;
 
-  // Returns the squared norm, shrunk by more than the product's rounding can add.
-  float load(const Scalar* point, Index slot) {
-    return trust_ * shifted(point, origin_, scale_, rows_.cols(), &rows_(slot, 0)) - 1e-30F;
-  }
-
-  // Turns a group of products into lower bounds, and returns a bit for each that passes.
-  [[gnu::always_inline]] static std::uint32_t screen(float* __restrict low, float own, const float* norms, float bound, const float* bounds) {
-    static constexpr std::array<std::uint32_t, group> bit{1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096, 8192, 16384, 32768};
-    std::uint32_t passed = 0;
-#pragma GCC unroll 1
-    for (std::size_t c = 0; c < group; ++c) {
-      low[c] += own + norms[c];
-      passed |= bit[c] & (0U - (std::uint32_t{low[c] <= bound} | std::uint32_t{low[c] <= bounds[c]}));
-    }
-    return passed;
+  // The squared norms are shrunk by more than the product's rounding can add.
+  void load(Span<const Scalar* const> points, float* norms) {
+    shift_rows(points, origin_, scale_, rows_.cols(), rows_.data(), norms);
+    for (Index r = 0; r < points.size(); ++r) norms[r] = trust_ * norms[r] - 1e-30F;
   }
 
   const Scalar* origin_;

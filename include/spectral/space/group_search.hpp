@@ -1,0 +1,180 @@
+#pragma once
+
+// Neighbours for a run of points that lie close together. One search of the tree fetches the
+// candidates of all, and each point then picks its own with vector instructions and few branches.
+// That is several times faster than a search for each point, and as exact.
+
+#include <bit>
+
+#include "spectral/core/simd.hpp"
+#include "spectral/space/kd_tree.hpp"
+#include "spectral/space/neighbor_table.hpp"
+
+namespace spectral::detail {
+
+template <int Dims, class Norm>
+class GroupSearch {
+ public:
+  GroupSearch(const KdTree<Dims, Norm>& tree, const NeighborTable& table, const int* rows)
+      : tree_(tree),
+        table_(table),
+        rows_(rows),
+        coordinates_(Dims * capacity),
+        ids_(capacity),
+        sums_(capacity) {}
+
+  /// Fetches what lies within `reach` of the points from `first` on, for as long as they stay close
+  /// together, and returns where they end.
+  Index fetch(Index first, Index last, double reach) {
+    Point low = tree_[first];
+    Point high = low;
+    Index end = first + 1;
+    for (; end < std::min(last, first + 48); ++end) {
+      Point lower;
+      Point higher;
+      for (std::size_t j = 0; j < Dims; ++j) {
+        lower[j] = std::min(low[j], tree_[end][j]);
+        higher[j] = std::max(high[j], tree_[end][j]);
+      }
+      if (tree_.sum(lower.data(), higher) > Norm::term(3.5 * reach)) break;
+      low = lower;
+      high = higher;
+    }
+    for (std::size_t j = 0; j < Dims; ++j) center_[j] = low[j] / 2 + high[j] / 2;
+    double spread = 0;
+    for (Index i = first; i < end; ++i)
+      spread = std::max(spread, tree_.sum(center_.data(), tree_[i]));
+    radius_ = Norm::length(spread) + reach;
+    guess_ = Norm::term(reach);
+
+    size_ = 0;
+    const double bound = Norm::term(radius_);
+    tree_.search(
+        center_, [&] { return size_ < capacity - block ? bound : -1; },
+        [&](int j, double) {
+          ids_[size_] = j;
+          size_ = std::min(size_ + 1, capacity - block);
+        });
+    if (size_ == capacity - block) radius_ = 0;
+    for (Index c = 0; c < round_up(size_, block); ++c) {
+      for (Index j = 0; j < Dims; ++j)
+        coordinates_[j * capacity + c] = c < size_ ? tree_[ids_[c]].data()[j] : unlimited;
+    }
+    return end;
+  }
+
+  /// Writes row i of the table, unless the candidates cannot be shown to hold its neighbours.
+  bool select(Index i) {
+    bool found = false;
+    with_widest_vectors([&](auto) {
+      const double safe = Norm::term(
+          std::max(0.0, radius_ * (1 - 1e-9) - Norm::length(tree_.sum(center_.data(), tree_[i]))));
+      measure(tree_[i]);
+      for (double bound = std::min(guess_, safe); bound > 1e-280 && !found;
+           bound = std::min(2 * bound, safe)) {
+        const Index count = shortlist(bound);
+        found = count > table_.count() && count <= most_listed;
+        if (found) write(i, count, bound);
+        if (count > most_listed || bound == safe) break;
+      }
+    });
+    return found;
+  }
+
+ private:
+  using Point = typename KdTree<Dims, Norm>::Point;
+  static constexpr Index block = 32;
+  static constexpr Index capacity =
+      Dims <= 3 ? 2048 + 8 : 8192 + 8;  // the 8 spread the rows over the cache
+  static constexpr Index most_listed = 256;
+
+  [[gnu::always_inline]] void measure(const Point query) {
+    for_columns(round_up(size_, block),
+                [query, sums = sums_.data(), coordinates = coordinates_.data()](Index c) {
+                  double total = 0;
+#pragma GCC unroll 8
+                  for (Index j = 0; j < Dims; ++j)
+                    total += Norm::term(query.data()[j] - coordinates[j * capacity + c]);
+                  sums[c] = total;
+                });
+  }
+
+  // Lists the candidates within `bound`, the point itself among them.
+  [[gnu::always_inline]] Index shortlist(double bound) {
+    Index count = 0;
+    for (Index first = 0; first < size_ && count <= most_listed; first += 2 * block) {
+      std::uint64_t inside = bits_where(&sums_[first], bound);
+      if (first + block < size_) inside |= bits_where(&sums_[first + block], bound) << block;
+      for (; inside != 0; inside &= inside - 1)
+        listed_.data()[count++] = static_cast<int>(first) + std::countr_zero(inside);
+    }
+    return count;
+  }
+
+  [[gnu::always_inline]] static std::uint64_t bits_where(const double* sums, double bound) {
+    static constexpr auto bit = [] {
+      std::array<std::uint64_t, block> bits{};
+      for (std::size_t c = 0; c < block; ++c) bits[c] = std::uint64_t{1} << c;
+      return bits;
+    }();
+    std::uint64_t inside = 0;
+#pragma GCC unroll 1
+    for (std::size_t c = 0; c < block; ++c)
+      inside |= bit[c] & (0 - std::uint64_t{sums[c] <= bound});
+    return inside;
+  }
+
+  // Sorts by counting the smaller keys. A key is the rounded distance above the place in the list.
+  [[gnu::always_inline]] void write(Index i, Index count, double bound) {
+    std::array<int, most_listed + block> keys;    // NOLINT(cppcoreguidelines-pro-type-member-init)
+    std::array<int, most_listed + block> sorted;  // NOLINT(cppcoreguidelines-pro-type-member-init)
+    int* key = keys.data();
+    const double scale = 0x1p22 / bound;
+    for (int t = 0; t < count; ++t)
+      key[t] = static_cast<int>(sums_[listed_.data()[t]] * scale) * int{most_listed} + t;
+    std::fill_n(key + count, block, std::numeric_limits<int>::max());
+    for (Index first = 0; first < count; first += block) {
+      std::array<int, block> ranks{};
+      for (Index t = 0; t < count; ++t) {
+#pragma GCC unroll 2
+        for (Index c = 0; c < block; ++c) ranks.data()[c] += key[t] < key[first + c] ? 1 : 0;
+      }
+      for (Index c = 0; c < block; ++c) sorted.data()[ranks.data()[c]] = key[first + c];
+    }
+    const Span<int> neighbors = table_.neighbors(i);
+    const Span<double> distances = table_.distances(i);
+    const auto candidate = [&](Index rank) {
+      return listed_.data()[sorted.data()[rank] & (most_listed - 1)];
+    };
+    int close = 0;
+    for (Index t = 0; t < std::min(neighbors.size() + 1, count - 1); ++t)
+      close |= (sorted.data()[t] ^ sorted.data()[t + 1]) < most_listed ? 1 : 0;
+    if (close == 0) {
+      for (Index t = 0; t < neighbors.size(); ++t) {
+        neighbors[t] = ids_[candidate(t + 1)];
+        distances[t] = sums_[candidate(t + 1)];
+      }
+    } else {  // the rounded keys do not settle the order
+      Nearest list(table_, i, rows_);
+      for (Index t = 0; t < count; ++t) {
+        if (ids_[candidate(t)] != i) list.offer(ids_[candidate(t)], sums_[candidate(t)]);
+      }
+    }
+    guess_ = 1.6 * distances[neighbors.size() - 1];
+    for (double& sum : distances) sum = Norm::length(sum);
+  }
+
+  const KdTree<Dims, Norm>& tree_;
+  const NeighborTable& table_;
+  const int* rows_;
+  Array<double> coordinates_;
+  Array<int> ids_;
+  Array<double> sums_;
+  std::array<int, most_listed + 2 * block> listed_{};
+  Index size_ = 0;
+  Point center_{};
+  double radius_ = 0;
+  double guess_ = 0;
+};
+
+}  // namespace spectral::detail
