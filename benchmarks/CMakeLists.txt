@@ -5,6 +5,9 @@ set(libraries spectral_precompiled spectral_warnings nlohmann_json::nlohmann_jso
 add_executable(spectral-benchmark driver.cpp)
 target_link_libraries(spectral-benchmark PRIVATE ${libraries} CLI11::CLI11)
 
+add_executable(spectral-components-benchmark components.cpp)
+target_link_libraries(spectral-components-benchmark PRIVATE ${libraries})
+
 find_path(HNSWLIB_INCLUDE_DIR hnswlib/hnswlib.h)
 if(HNSWLIB_INCLUDE_DIR AND TARGET OpenMP::OpenMP_CXX)
   add_executable(spectral-search-benchmark search.cpp)

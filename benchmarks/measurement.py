@@ -9,10 +9,8 @@ from sklearn.metrics import adjusted_rand_score, normalized_mutual_info_score
 from problem import Array
 
 # Both sides keep the best of up to MAX_RUNS runs, and start no new run after so many seconds.
-# The driver has less time, because it runs in many variants.
 MAX_RUNS = 10
 REPEAT_SECONDS = 2.5
-DRIVER_REPEAT_SECONDS = 1.0
 
 
 @dataclass

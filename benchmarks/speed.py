@@ -15,7 +15,7 @@ import peer_settings
 import peers
 import speed_report
 from isolation import isolated
-from measurement import DRIVER_REPEAT_SECONDS, MAX_RUNS, Measurement
+from measurement import MAX_RUNS, REPEAT_SECONDS, Measurement
 from problem import WORK, Problem
 from rows import ENTRY_POINTS, MAIN, VARIANTS, WITHOUT_PEER, Row, Variant
 from speed_report import Comparison
@@ -47,7 +47,7 @@ def run_ours(row: Row, problem: Problem, variant: Variant, *, show: bool) -> Mea
     if row.task == "file":
         return ours.run_on_file(problem)
     flags: list[object] = ["--task", row.task, "--parameter", row.parameter, *variant.flags]
-    flags += ["--runs", MAX_RUNS, "--repeat-seconds", DRIVER_REPEAT_SECONDS]
+    flags += ["--runs", MAX_RUNS, "--repeat-seconds", REPEAT_SECONDS]
     if row.auto_k or variant.auto_k:
         flags += ["--auto-k", 2, max(10, problem.clusters * 3 // 2)]
     return ours.run(problem, flags, variant.build, show=show)
