@@ -10,17 +10,16 @@ namespace spectral::detail {
 
 /// 1 if the list holds the value, and otherwise 0.
 [[gnu::always_inline]] inline int contains(Span<const int> list, int value) {
-  const auto among = [&](Index first, auto width) SPECTRAL_INLINE_LAMBDA {
+  const auto among = [&](Index first, Index width) SPECTRAL_INLINE_LAMBDA {
     int found = 0;
 #pragma GCC unroll 1
     for (Index c = 0; c < width; ++c) found |= list[first + c] == value ? 1 : 0;
     return found;
   };
-  constexpr std::integral_constant<Index, lanes> pack;
-  if (list.size() == 2 * lanes) return among(0, std::integral_constant<Index, 2 * lanes>{});
+  if (list.size() == 2 * lanes) return among(0, 2 * lanes);
   if (list.size() < lanes) return among(0, list.size());
-  int found = among(list.size() - lanes, pack);
-  for (Index first = 0; first + lanes < list.size(); first += lanes) found |= among(first, pack);
+  int found = among(list.size() - lanes, lanes);
+  for (Index first = 0; first + lanes < list.size(); first += lanes) found |= among(first, lanes);
   return found;
 }
 
