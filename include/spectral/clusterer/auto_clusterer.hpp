@@ -18,7 +18,8 @@ class Labelling {
       : solution_(embedding.solution),
         run_(embedding.run),
         k_(embedding.clusters),
-        width_(static_cast<int>(std::min<Index>(useful_eigenpairs(k_), solution_.pairs.vectors.cols()))),
+        width_(static_cast<int>(
+            std::min<Index>(useful_eigenpairs(k_), solution_.pairs.vectors.cols()))),
         least_(embedding.chosen ? 0 : tiny_share / k_),
         sample_(sample_of(solution_, width_, run_)) {}
 
@@ -37,6 +38,8 @@ class Labelling {
   }
 
  private:
+  static constexpr int restarts = 10;
+
   [[nodiscard]] bool gap_exceeds(double ratio) const {
     const Eigen::VectorXd& values = solution_.pairs.values;
     return width_ <= k_ || values[k_] - values[0] > ratio * (values[k_ - 1] - values[0]);
@@ -51,7 +54,7 @@ class Labelling {
   // Without a gap, a network's embedding has many local optima. Its single vertices are noisy, too.
   [[nodiscard]] Array<int> communities() const {
     Sketch found = sketch(k_);
-    if (!gap_exceeds(1.5)) found.restart(10);
+    if (!gap_exceeds(1.5)) found.restart(restarts);
     Partition partition(solution_.graph, found.labels_for_all(2), k_, run_);
     partition.raise_modularity();
     return partition.labels();
@@ -62,7 +65,9 @@ class Labelling {
     Sketch plain = sketch(k_);
     for (Sketch finer = plain;;) {
       const Array<double> shares = finer.shares();
-      const auto missing = static_cast<int>(k_ - std::count_if(shares.begin(), shares.end(), [&](double share) { return share >= least_; }));
+      const auto missing =
+          static_cast<int>(k_ - std::count_if(shares.begin(), shares.end(),
+                                              [&](double share) { return share >= least_; }));
       if (missing <= 0) return finer;
       if (finer.count() + missing >= width_) return plain;
       finer = sketch(finer.count() + missing);
@@ -71,7 +76,9 @@ class Labelling {
 
   // k-means cuts a long cluster in two sooner than it parts two close ones. Merging undoes that.
   [[nodiscard]] Partition merged_from_finer() const {
-    Partition partition(solution_.graph, Sketch(solution_, sample_, width_, 10, run_).labels_for_all(1), width_, run_);
+    Partition partition(solution_.graph,
+                        Sketch(solution_, sample_, width_, 10, run_).labels_for_all(1), width_,
+                        run_);
     partition.lower_ncut();
     partition.merge_down_to(k_, 0);
     partition.lower_ncut();
@@ -81,11 +88,14 @@ class Labelling {
   // Any cut can be lowered by making the sizes uneven, so a rival pays for the entropy it loses.
   // It pays more on curves, where chance alone leaves gaps that are cheap to cut.
   [[nodiscard]] bool beats(const Partition& rival, Partition holder) const {
-    if (rival.smallest() < std::min<double>(tiny_share * solution_.graph.size() / k_, std::max(1, holder.smallest()))) return false;
+    if (rival.smallest() <
+        std::min<double>(tiny_share * solution_.graph.size() / k_, std::max(1, holder.smallest())))
+      return false;
     constexpr double margin = 0.2;
     constexpr double entropy_price = 6;
     const double loss = std::max(0.0, entropy(holder.shares()) - entropy(rival.shares()));
-    const double price = (margin + entropy_price * loss) * std::pow(std::max(1.0, 2 / solution_.dimension), 2);
+    const double price =
+        (margin + entropy_price * loss) * std::pow(std::max(1.0, 2 / solution_.dimension), 2);
     const double bar = rival.ncut() * std::exp(price);
     if (holder.ncut() <= bar) return false;
     holder.lower_ncut();
@@ -95,12 +105,15 @@ class Labelling {
   // Where clusters overlap, the cheapest cut follows the noise, and Gaussians place the border
   // better. They may double the cut, or raise it further for the likelihood that they gain.
   [[nodiscard]] Array<int> with_gaussian_borders(const Partition& holder) const {
-    if (solution_.coordinates.cols() != solution_.graph.size() || k_ > Mixture::most_clusters) return holder.labels();
-    const Mixture mixture(solution_.coordinates, solution_.graph.vertex_weights(), holder.labels(), k_, run_);
+    if (solution_.coordinates.cols() != solution_.graph.size() || k_ > Mixture::most_clusters)
+      return holder.labels();
+    const Mixture mixture(solution_.coordinates, solution_.graph.vertex_weights(), holder.labels(),
+                          k_, run_);
     if (!(mixture.gain() > 0)) return holder.labels();
     const Partition rival(solution_.graph, mixture.labels(), k_, run_);
-    constexpr double cut_per_likelihood = 8;
-    const bool affordable = rival.ncut() < 2 * holder.ncut() * std::exp(cut_per_likelihood * mixture.gain());
+    constexpr double cut_per_likelihood = 10;
+    const bool affordable =
+        rival.ncut() < 2 * holder.ncut() * std::exp(cut_per_likelihood * mixture.gain());
     return (affordable && 2 * rival.smallest() > holder.smallest() ? rival : holder).labels();
   }
 
@@ -126,7 +139,9 @@ struct AutoClusterer {
   /// The eigenvectors that it can use.
   static int eigenpairs(int clusters) { return detail::useful_eigenpairs(clusters); }
 
-  [[nodiscard]] static std::vector<int> label(const Embedding& embedding) { return detail::to_vector(detail::Labelling(embedding).labels()); }
+  [[nodiscard]] static std::vector<int> label(const Embedding& embedding) {
+    return detail::to_vector(detail::Labelling(embedding).labels());
+  }
 };
 
 }  // namespace spectral

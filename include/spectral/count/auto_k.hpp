@@ -13,70 +13,92 @@ struct AutoK {
   int min = 1;
   int max = 20;
 
-  static void score(std::vector<Candidate>& candidates, const detail::Solution& solution, Run& run) {
+  static void score(std::vector<Candidate>& candidates, const detail::Solution& solution,
+                    Run& run) {
     using namespace detail;
     const bool network = solution.pencil.shift > 0;
     const int signals = network ? above_noise(solution) : 0;
+    // Sizes count for more in a network, where some small group is always well cut off.
+    const double evenness_power = network ? 1 : 0.2;
     Array<Candidate*> ranked;
     for (Candidate& candidate : candidates) {
-      if (candidate.clusters == 1) continue;
-      candidate.score = gap(solution, candidate.clusters) * (signals > 1 && candidate.clusters > signals ? 0.1 : 1);
+      const int k = candidate.clusters;
+      if (k == 1) continue;
+      const bool within_noise = signals > 1 && k > signals;
+      candidate.score =
+          gap(solution, k) * std::pow(std::log(k), evenness_power) * (within_noise ? 0.1 : 1);
       ranked.push_back(&candidate);
     }
     if (candidates.size() < 2) return;
 
-    // Labelling only lowers a score, so a candidate whose gap is already behind need not be labelled.
-    std::stable_sort(ranked.begin(), ranked.end(), [](const Candidate* a, const Candidate* b) { return a->score > b->score; });
+    // Labelling only lowers a score, so a candidate that is already behind need not be labelled.
+    std::sort(ranked.begin(), ranked.end(), [](const Candidate* a, const Candidate* b) {
+      return a->score != b->score ? a->score > b->score : a < b;
+    });
     const Sample sample = sample_of(solution, candidates.back().clusters, run);
+    const bool may_be_one = candidates[0].clusters == 1 && signals < 2;
     double best = 0;
-    double best_scatter = 0;
+    double best_looseness = 0;
     double lowest = 1;
     for (Index r = 0; r < ranked.size(); ++r) {
       auto& [k, score] = *ranked[r];
-      if (r >= 6 || score <= best) {
+      if (r >= most_labelled || score <= best) {
         score *= lowest;
         continue;
       }
       const Sketch sketch(solution, sample, k, 10, run);
-      const double quality = std::pow(sketch.tightness(), network ? 1 : 4) * std::pow(entropy(sketch.shares()) / std::log(k), 0.2);
+      const double looseness =
+          may_be_one ? scatter(sketch.tightness(), k, solution.graph.size()) / featureless_scatter
+                     : 0;
+      const double evenness = entropy(sketch.shares()) / std::log(k);
+      const double quality = std::pow(sketch.tightness(), 3) * std::pow(evenness, evenness_power) /
+                             std::max(1.0, looseness);
       lowest = std::min(lowest, quality);
       score *= quality;
       if (score <= best) continue;
       best = score;
-      best_scatter = scatter(sketch.tightness(), k, solution.graph.size());
+      best_looseness = looseness;
     }
-    if (candidates[0].clusters == 1) candidates[0].score = signals > 1 ? 0 : best * best_scatter / 0.11;
+    if (may_be_one) candidates[0].score = best * best_looseness;
   }
 
  private:
-  // The eigenvalues of one featureless cluster grow like k^(2 / dimension), so gaps must be relative
-  // in low dimension and may be plain in high. They also crowd as k grows.
+  static constexpr int most_labelled = 6;
+  static constexpr double rounding = 5e-10;  // smaller eigenvalues all count as zero
+  // About the least that splitting a Gaussian or a cube leaves, in any dimension from 2 up.
+  static constexpr double featureless_scatter = 0.11;
+
+  // The eigenvalues of one featureless cluster grow like k^(2 / dimension), so gaps must be
+  // relative in low dimension and may be plain in high. They also crowd as k grows.
   static double gap(const detail::Solution& solution, int k) {
-    const bool network = solution.pencil.shift > 0;
-    const auto value = [&](int j) { return std::max(solution.pairs.values[j] / solution.pairs.bound, 5e-10); };
-    const double power = network ? 0 : 1 * std::min(1.0, 3 / solution.dimension);
-    return (value(k) - value(k - 1)) / std::pow(value(k) + 0, power) * std::pow(k, network ? 0.4 : 0.2) * std::pow(std::log(k), 0.2);
+    const auto value = [&](int j) {
+      return std::max(solution.pairs.values[j] / solution.pairs.bound, rounding);
+    };
+    const double power = solution.pencil.shift > 0 ? 0 : std::min(1.0, 3 / solution.dimension);
+    return (value(k) - value(k - 1)) / std::pow(value(k), power) * std::pow(k, 0.2);
   }
 
   // The share of the embedding's variance that lies within the clusters. Few points gather tightly
   // by chance, so it is raised for them.
   static double scatter(double tightness, double k, double points) {
-    return (1 - tightness) / (1 - 1 / k) / (1 - k / points) * (1 + 20 / points);
+    return std::max(0.0, 1 - tightness) / (1 - 1 / k) / (1 - k / points) * (1 + 20 / points);
   }
 
-  // How many eigenvalues of a network lie beyond those of a random one with the same degrees, which
-  // end at twice the root of a row's summed squares (Wigner's law), and sooner if there are few.
+  // How many eigenvalues of a network lie beyond those of a random one with the same degrees. These
+  // end at twice the length of a row (Wigner's law): later with hubs, sooner with few vertices.
   static int above_noise(const detail::Solution& solution) {
     const Eigen::VectorXd& mass = solution.pencil.mass;
     double sum = 0;
     double squares = 0;
     for (const int i : detail::Random(0).sample(solution.graph.size(), 2048)) {
       double row = 0;
-      solution.graph.for_each_neighbor(i, [&](int j, double weight) { row += (weight / mass[i]) * (weight / mass[j]); });
+      solution.graph.for_each_neighbor(
+          i, [&](int j, double weight) { row += (weight / mass[i]) * (weight / mass[j]); });
       sum += row;
       squares += row * row;
     }
-    const double edge = 2 * std::sqrt(squares / sum) * (1.06 - 1.2 / std::sqrt(solution.graph.size()));
+    const double edge =
+        2 * std::sqrt(squares / sum) * (1.06 - 1.2 / std::sqrt(solution.graph.size()));
     return static_cast<int>((1 - solution.pairs.values.array() > edge).count());
   }
 };

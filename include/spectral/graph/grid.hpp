@@ -13,11 +13,13 @@ struct ContrastKernel {
   const Graph& lengths;
 
   [[nodiscard]] Similarity bind(Geometry& geometry) const {
-    const double mean = lengths.degrees().sum() / static_cast<double>(std::max<Index>(1, lengths.entries()));
-    const double width = mean > 0 ? 1 * mean : 1;
+    const double mean =
+        lengths.degrees().sum() / static_cast<double>(std::max<Index>(1, lengths.entries()));
+    const double width = mean > 0 ? mean : 1;
     geometry.run().report().sigma = width;
     return {[width](int, Span<const int> others, double* values) {
-      for (Index t = 0; t < others.size(); ++t) values[t] = 0.5 * (values[t] / width) * (values[t] / width);
+      for (Index t = 0; t < others.size(); ++t)
+        values[t] = 0.5 * (values[t] / width) * (values[t] / width);
       decay(values, others.size());
       for (Index t = 0; t < others.size(); ++t) values[t] += 1e-4;
     }};
@@ -37,10 +39,12 @@ struct GridGraph {
 
   [[nodiscard]] Graph build(Geometry& geometry, const KernelChoice& kernel) const {
     if (std::min({width, height, depth}) < 1 || 1.0 * width * height * depth != geometry.size()) {
-      detail::fail("GridGraph is ", width, " x ", height, " x ", depth, "; it must have a cell for each of the ", geometry.size(), " rows");
+      detail::fail("GridGraph is ", width, " x ", height, " x ", depth,
+                   "; it must have a cell for each of the ", geometry.size(), " rows");
     }
     geometry.run().enter(Stage::graph);
-    Graph lengths = detail::graph_of_lengths(geometry, [this](int cell, const auto& add) { for_each_adjacent(cell, add); });
+    Graph lengths = detail::graph_of_lengths(
+        geometry, [this](int cell, const auto& add) { for_each_adjacent(cell, add); });
     const Similarity similarity = kernel.bind_or(detail::ContrastKernel{lengths}, geometry);
     return detail::weighed(std::move(lengths), similarity, geometry.run());
   }

@@ -10,8 +10,9 @@ namespace spectral {
 /// distance to the ten nearest points, shaped by the dimension that the data shows.
 ///
 /// In low dimension, clusters are regions of high density. The weight is exp(-a r^2), with a larger
-/// where points are evenly spaced or fill more than two dimensions, and it falls where they are sparse. In high dimension distances
-/// say little about density, so all near neighbours count alike: exp(-1.5 max(r^2 - 1, 0)).
+/// where distances differ little (even spacing, or more than two dimensions), and it falls where
+/// points are sparse. In high dimension distances say little about density, so all near neighbours
+/// count alike: exp(-1.5 max(r^2 - 1, 0)).
 struct AutoKernel {
   static constexpr std::string_view name = "AutoKernel";
   static constexpr int neighbors = 16;
@@ -23,7 +24,9 @@ struct AutoKernel {
     const auto scales = local_scales(geometry, 1, std::clamp(geometry.size() / 4, 2, 10));
     const Array<int> sample = Random(0).sample(geometry.size(), 2048);
     const bool flat = geometry.high_dimensional();
-    const double sharpness = flat ? 1.5 : std::min(5.0, 0.3 * std::max(1.0, geometry.run().report().dimension / 2) / irregularity(geometry, *scales, sample));
+    const double concentration = std::max(1.0, geometry.run().report().dimension / 2);
+    const double sharpness =
+        flat ? 1.5 : std::min(5.0, 0.3 * concentration / irregularity(geometry, *scales, sample));
     const auto densities = flat ? nullptr : relative_densities(geometry, sample);
     const double floor = 1e-5 * (flat ? 0.01 : std::exp(-sharpness / 2));
     return {[=](int i, Span<const int> others, double* values) {
@@ -41,12 +44,14 @@ struct AutoKernel {
 
  private:
   // The spread of the second neighbour's distance: 0 on a lattice, about 0.4 for random points.
-  static double irregularity(Geometry& geometry, const detail::Array<double>& scales, Span<const int> sample) {
+  static double irregularity(Geometry& geometry, const detail::Array<double>& scales,
+                             Span<const int> sample) {
     const NeighborTable table = geometry.nearest(2);
     double sum = 0;
     double squares = 0;
     for (const int i : sample) {
-      const double value = std::log(std::max(table.distances(i)[table.count() - 1] / scales[i], 1e-3));
+      const double value =
+          std::log(std::max(table.distances(i)[table.count() - 1] / scales[i], 1e-3));
       sum += value / static_cast<double>(sample.size());
       squares += value * value / static_cast<double>(sample.size());
     }
@@ -54,7 +59,8 @@ struct AutoKernel {
   }
 
   // The median spacing over each point's own, within a factor of ten either way.
-  static std::shared_ptr<const detail::Array<double>> relative_densities(Geometry& geometry, Span<const int> sample) {
+  static std::shared_ptr<const detail::Array<double>> relative_densities(Geometry& geometry,
+                                                                         Span<const int> sample) {
     const auto spacings = detail::local_scales(geometry, 1, neighbors);
     detail::Array<double> sampled;
     for (const int i : sample) sampled.push_back((*spacings)[i]);
