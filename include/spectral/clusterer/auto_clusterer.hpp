@@ -8,8 +8,12 @@
 namespace spectral {
 namespace detail {
 
-/// The eigenvectors that the default clusterer can use for k clusters.
-inline int useful_eigenpairs(int clusters) { return clusters + clusters / 4 + 4; }
+/// The eigenvectors that the default clusterer can use for k clusters. A network's spectrum falls
+/// off slowly, so it takes all that the solver's block holds anyway.
+inline int useful_eigenpairs(const Solution& solution, int clusters) {
+  const int plenty = clusters + clusters / 4 + 4;
+  return solution.pencil.shift > 0 ? static_cast<int>(round_up(plenty - 1, lanes)) : plenty;
+}
 
 /// The steps of `AutoClusterer` on one embedding.
 class Labelling {
@@ -19,7 +23,7 @@ class Labelling {
         run_(embedding.run),
         k_(embedding.clusters),
         width_(static_cast<int>(
-            std::min<Index>(useful_eigenpairs(k_), solution_.pairs.vectors.cols()))),
+            std::min<Index>(useful_eigenpairs(solution_, k_), solution_.pairs.vectors.cols()))),
         least_(embedding.chosen ? 0 : tiny_share / k_),
         sample_(sample_of(solution_, width_, run_)) {}
 
@@ -135,9 +139,6 @@ class Labelling {
 /// - in a network, k-means is restarted, and vertices move to where they have more links.
 struct AutoClusterer {
   static constexpr std::string_view name = "AutoClusterer";
-
-  /// The eigenvectors that it can use.
-  static int eigenpairs(int clusters) { return detail::useful_eigenpairs(clusters); }
 
   [[nodiscard]] static std::vector<int> label(const Embedding& embedding) {
     return detail::to_vector(detail::Labelling(embedding).labels());

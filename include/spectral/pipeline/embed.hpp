@@ -106,7 +106,7 @@ inline void solve(Embedded& embedded, const Space* space, const Recipe& recipe,
   const int wanted = std::min(graph.size(), most + (count.is_rule() && !surplus ? 1 : 0));
   const bool spares_help = !recipe.clusterer.label && most > components.count();
   const int spare =
-      surplus ? 0 : std::max(1, spares_help ? AutoClusterer::eigenpairs(most) - wanted : 0);
+      surplus ? 0 : std::max(1, spares_help ? useful_eigenpairs(embedded, most) - wanted : 0);
   Eigenpairs& pairs = embedded.pairs = lowest_eigenpairs(graph, components, embedded.pencil.shift,
                                                          embedded.pencil.mass, wanted, spare, run);
   if (surplus) {  // the components set aside repeat the last eigenvalue
@@ -128,11 +128,16 @@ inline double gap_per_neighbor(const Embedded& embedded, const ClusterCount& cou
 
 /// The vertices' coordinates, if the default clusterer can use them to place borders.
 template <class Scalar>
-RowMatrix<double> coordinates_for(const Embedded& embedded, const Data<Scalar>& data, const Source& source, const Recipe& recipe, Run& run) {
-  const bool defaults = !recipe.clusterer.label && recipe.graph.name == AutoGraph::name && !recipe.kernel.choice.named;
-  if (!defaults || data.scaling.value_or(Scaling::none) == Scaling::none || embedded.dimension > most_low_dimension) return {};
+RowMatrix<double> coordinates_for(const Embedded& embedded, const Data<Scalar>& data,
+                                  const Source& source, const Recipe& recipe, Run& run) {
+  const bool defaults = !recipe.clusterer.label && recipe.graph.name == AutoGraph::name &&
+                        !recipe.kernel.choice.named;
+  if (!defaults || data.scaling.value_or(Scaling::none) == Scaling::none ||
+      embedded.dimension > most_low_dimension)
+    return {};
   const auto& space = dynamic_cast<const PointSpace<Scalar>&>(*source.space);
-  if (space.points().cols > Mixture::most_columns || space.size() != embedded.graph.size()) return {};
+  if (space.points().cols > Mixture::most_columns || space.size() != embedded.graph.size())
+    return {};
   RowMatrix<double> coordinates = allocate<double>(space.points().cols, space.size());
   run.parallel_for(space.size(), grain_for(coordinates.rows()), [&](Index begin, Index end) {
     for (Index i = begin; i < end; ++i) {

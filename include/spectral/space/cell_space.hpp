@@ -72,11 +72,14 @@ class CellSpace final : public PointSpace<Scalar> {
  private:
   using Addresses = Span<const Scalar* const>;
 
-  // Returns whether it stopped early. The recall must clear 0.95 by two standard errors.
+  // Returns whether it stopped early. The recall must clear its goal by two standard errors.
   bool join_until_good_enough(CellJoin<Scalar>& join, int count, Run& run) const {
     constexpr Index sample_size = 192;
     const Search search = run.options().search;
     const double n = this->size();
+    // The fewer the points, the more a missed edge moves the clusters, and the less it costs to
+    // find.
+    const double goal = n <= 20000 ? 0.97 : 0.95;
     const auto cost = static_cast<double>(cells_.dimensions() + 32);
     Array<int> sample;
     NeighborTable truth;
@@ -96,13 +99,13 @@ class CellSpace final : public PointSpace<Scalar> {
           truth = exact_neighbors(points, count, run);
         }
         const auto [recall, error] = recall_of(join, sample, truth, run);
-        if (recall - 2 * error >= 0.95) {
+        if (recall - 2 * error >= goal) {
           run.report().search = Search::approximate;
           run.report().recall = recall;
           probes_ = total;
           return true;
         }
-        partners = std::max<Index>(2, total / (recall > 0.93 ? 5 : 2));
+        partners = std::max<Index>(2, total / (recall > goal - 0.02 ? 5 : 2));
       }
       join.round(partners, partners < cells_.count()
                                ? static_cast<double>(total + partners) /
