@@ -96,6 +96,23 @@ class MultilevelSolver {
     space.improve({&spikes});
   }
 
+  // Before the last step, an eigenvalue was too high by about its residual's energy r' P^-1 r, or by
+  // what the step then took off. The nearer it is to the end of the block, the more of the error
+  // both miss. Very smooth modes are the exception: the coarse levels get all but their roughness
+  // right, and the step has removed nine tenths of that.
+  bool close_enough(const Operator& op, const Goal& goal, const Subspace<Real>& space, const Eigen::VectorXd& energies, const Eigen::VectorXd& before) const {
+    const double top = space.top_value();
+    const bool smooth = top < 0.005 * op.typical_diagonal();
+    for (Index j = 0; j <= std::min<Index>(goal.wanted, width_ - 1); ++j) {
+      const double value = space.values()[j];
+      const double clearance = top > 0 ? std::max(0.03, 1 - value / top) : 1;
+      const double drop = before[j] - value - 100 * std::numeric_limits<Real>::epsilon() * top;
+      const double leeway = smooth && drop < 1.3 * energies[j] ? 3 : 0.5;
+      if (!(std::max(energies[j], drop) <= leeway * clearance * goal.allowed_error<Real>(j, value))) return false;
+    }
+    return true;
+  }
+
   bool iterate(Index l, Subspace<Real>& space, const Goal& goal, int least, int most) {
     const Operator& op = levels_.level(l);
     Block directions = allocate<Real>(op.size(), width_);
@@ -107,24 +124,16 @@ class MultilevelSolver {
       multigrid_.solve(l, 0.1 * top + goal.allowed_error<Real>(0, 0), space.residuals(),
                        directions);
       deflate(op, directions, run_);
-      // r' P^-1 r is the energy of the error, which is what the eigenvalue is too high by. The
-      // step that follows removes about nine tenths of it, so three times the goal is enough here.
+      const Eigen::VectorXd before = space.values();
       const Eigen::VectorXd energies = column_products(op, space.residuals(), directions, run_);
-      bool converged = space.full_rank() && iterations_ >= least;
-      for (Index j = 0; j <= std::min<Index>(goal.wanted, width_ - 1); ++j) {
-        const double value = space.values()[j];
-        const double crowding = top > 0 ? std::max(0.1, 1 - value / top) : 1;
-        converged = converged && energies[j] <= 3 * crowding * goal.allowed_error<Real>(j, value);
-      }
       Array<int> settled;  // their directions are rounding noise, which would spoil the basis
       for (int j = 0; j < width_; ++j) {
-        if (!(energies[j] > 1e-4 * goal.allowed_error<Real>(0, space.values()[j])))
-          settled.push_back(j);
+        if (!(energies[j] > 1e-4 * goal.allowed_error<Real>(0, before[j]))) settled.push_back(j);
       }
+      const bool sound = space.full_rank() && iterations_ >= least;
       // Most problems are done in a step or two, so only the others pay for the momentum.
-      space.improve({&directions, &momentum}, settled,
-                    !converged && iterations_ >= 2 ? &momentum : nullptr);
-      if (converged && space.full_rank()) return true;
+      space.improve({&directions, &momentum}, settled, iterations_ >= 3 ? &momentum : nullptr);
+      if (sound && space.full_rank() && close_enough(op, goal, space, energies, before)) return true;
       if (l == 0) run_.advance(1 - 1.0 / (2 + iterations_));
     }
     return false;
