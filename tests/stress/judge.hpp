@@ -74,10 +74,11 @@ void judge_fit(const Problem& problem) {
             oracle.eigenvalue_error(result.eigenvalues, problem.options.tolerance));
 
   // Unit rows and strays leave the embedding something other than eigenvectors, and the length of
-  // an isolated vertex's eigenvector of L_rw is a convention.
+  // an isolated vertex's eigenvector of L_rw is a convention. That of a nearly isolated one
+  // overflows a float.
   const bool plain = std::holds_alternative<UnnormalizedLaplacian>(problem.laplacian) ||
                      (std::holds_alternative<RandomWalkLaplacian>(problem.laplacian) &&
-                      weights.colwise().sum().minCoeff() > 0);
+                      weights.colwise().sum().minCoeff() > (problem.single ? 1e-70 : 0));
   if (!plain || result.report.strays > 0) return;
   expect_no(solver + " eigenvectors",
             oracle.eigenvector_error(result.embedding, problem.options.tolerance));

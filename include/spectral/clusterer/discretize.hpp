@@ -14,12 +14,14 @@ struct Discretize {
     using namespace detail;
     Run& run = embedding.run;
     const Index k = embedding.clusters;
-    const RowMatrix<float> rows = embedded_rows(embedding.solution.pairs.vectors, {}, Eigen::VectorXd::Ones(k), true, run);
+    const RowMatrix<float> rows =
+        embedded_rows(embedding.solution.pairs.vectors, {}, Eigen::VectorXd::Ones(k), true, run);
     const RowMatrix<float> sample = rows_at(rows, sample_of(embedding.solution, k, run).vertices);
     RowMatrix<float> directions = rows_at(sample, pivot_rows(sample, {}, run));
     Array<int> labels;
     for (int step = 0; step < 50; ++step) {
-      const Array<int> before = std::exchange(labels, along_axes(rows, nearest_axes(directions), false, run));
+      const Array<int> before =
+          std::exchange(labels, along_axes(rows, nearest_axes(directions), false, run));
       Index changed = 0;
       Array<double> sizes(k, 0.0);
       for (Index i = 0; i < labels.size(); ++i) {
@@ -29,7 +31,8 @@ struct Discretize {
       if (5000 * changed <= labels.size()) break;
       move_to_means(rows, embedding.weights, labels, directions, run);
       const double largest = *std::max_element(sizes.begin(), sizes.end());
-      for (Index c = 0; c < k; ++c) directions.row(c) *= static_cast<float>(std::max(sizes[c] / largest, 1e-6));
+      for (Index c = 0; c < k; ++c)
+        directions.row(c) *= static_cast<float>(std::max(sizes[c] / largest, 1e-6));
     }
     return to_vector(labels);
   }

@@ -13,28 +13,34 @@ struct Solution {
   Pencil pencil{};
   Eigenpairs pairs{};
   double dimension = 0;  ///< That the data shows, whatever its number of columns.
-  RowMatrix<double> coordinates{};  ///< A column for each vertex, or empty if the clusterer has no use for them.
+  RowMatrix<double>
+      coordinates{};  ///< A column for each vertex, or empty if the clusterer has no use for them.
 };
 
 /// The eigenvectors' rows in float, column j multiplied by `scales[j]`. With `unit`, each row has
 /// length 1 or 0; otherwise the longest has. Empty `chosen` takes all rows.
-inline RowMatrix<float> embedded_rows(const RowMatrix<double>& vectors, Span<const int> chosen, const Eigen::VectorXd& scales, bool unit, Run& run) {
+inline RowMatrix<float> embedded_rows(const RowMatrix<double>& vectors, Span<const int> chosen,
+                                      const Eigen::VectorXd& scales, bool unit, Run& run) {
   const Index width = scales.size();
   const auto source = [&](Index i) { return &vectors(chosen.empty() ? i : chosen[i], 0); };
   const auto length_of = [&](const double* u) {
-    if (width > lanes) return Eigen::Map<const Eigen::VectorXd>(u, width).cwiseProduct(scales).norm();
+    if (width > lanes)
+      return Eigen::Map<const Eigen::VectorXd>(u, width).cwiseProduct(scales).norm();
     double squares = 0;
     for (Index j = 0; j < width; ++j) squares += (u[j] * scales[j]) * (u[j] * scales[j]);
     return std::sqrt(squares);
   };
   RowMatrix<float> rows = allocate<float>(chosen.empty() ? vectors.rows() : chosen.size(), width);
   double longest = 0;
-  for (Index i = 0; i < rows.rows() && !unit; ++i) longest = std::max(longest, length_of(source(i)));
+  for (Index i = 0; i < rows.rows() && !unit; ++i)
+    longest = std::max(longest, length_of(source(i)));
   run.parallel_for(rows.rows(), grain_for(width), [&](Index begin, Index end) {
     for (Index i = begin; i < end; ++i) {
       const double length = unit ? length_of(source(i)) : longest;
       const double factor = length > 0 ? 1 / length : 0;
-      for_each_index(width, [&, row = &rows(i, 0), u = source(i)](Index j) { row[j] = static_cast<float>(u[j] * scales[j] * factor); });
+      for_each_index(width, [&, row = &rows(i, 0), u = source(i)](Index j) {
+        row[j] = static_cast<float>(u[j] * scales[j] * factor);
+      });
     }
   });
   return rows;
@@ -42,7 +48,8 @@ inline RowMatrix<float> embedded_rows(const RowMatrix<double>& vectors, Span<con
 
 /// The length of a vertex's row in the first `count` orthonormal eigenvectors.
 inline double leverage(const Solution& solution, Index vertex, Index count) {
-  return std::sqrt(solution.pencil.mass[vertex] * solution.pairs.vectors.row(vertex).head(count).squaredNorm());
+  return std::sqrt(solution.pencil.mass[vertex] *
+                   solution.pairs.vectors.row(vertex).head(count).squaredNorm());
 }
 
 /// Weighted vertices that stand in for all, so that trying labellings costs the same for any n.
@@ -63,8 +70,11 @@ inline Sample sample_of(const Solution& solution, Index count, Run& run) {
   run.parallel_for(n, grain, [&](Index begin, Index end) {
     Random random(run.options().seed, begin);
     for (auto i = static_cast<int>(begin); i < end; ++i) {
-      const double square = solution.pencil.mass[i] * solution.pairs.vectors.row(i).head(count).squaredNorm();
-      const double chance = whole ? 1 : std::min(1.0, half * (1 / static_cast<double>(n) + square / static_cast<double>(count)));
+      const double square =
+          solution.pencil.mass[i] * solution.pairs.vectors.row(i).head(count).squaredNorm();
+      const double chance = whole ? 1
+                                  : std::min(1.0, half * (1 / static_cast<double>(n) +
+                                                          square / static_cast<double>(count)));
       if (random.uniform() >= chance) continue;
       parts[begin / grain].vertices.push_back(i);
       parts[begin / grain].weights.push_back((weights.empty() ? 1 : weights[i]) / chance);
@@ -84,7 +94,9 @@ inline double entropy(const Array<double>& shares) {
   return sum;
 }
 
-inline std::vector<int> to_vector(const Array<int>& labels) { return {labels.begin(), labels.end()}; }
+inline std::vector<int> to_vector(const Array<int>& labels) {
+  return {labels.begin(), labels.end()};
+}
 
 }  // namespace detail
 

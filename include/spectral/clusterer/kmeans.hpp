@@ -6,7 +6,8 @@ namespace spectral {
 namespace detail {
 
 /// Greedy k-means++: each centre is the best of a few rows drawn by their squared distance.
-inline RowMatrix<float> seeded_centers(const RowMatrix<float>& rows, Span<const double> weights, Index count, Random random, Run& run) {
+inline RowMatrix<float> seeded_centers(const RowMatrix<float>& rows, Span<const double> weights,
+                                       Index count, Random random, Run& run) {
   const Index n = rows.rows();
   Array<float> norms(n);
   for (Index i = 0; i < n; ++i) norms[i] = rows.row(i).squaredNorm();
@@ -17,40 +18,53 @@ inline RowMatrix<float> seeded_centers(const RowMatrix<float>& rows, Span<const 
   RowMatrix<float> apart(n, lanes);
   while (chosen.size() < count) {
     run.advance();
-    for (Index i = 0; i < n; ++i) cumulative[i] = (i > 0 ? cumulative[i - 1] : 0) + weights[i] * nearest[i];
-    for (int& row : drawn) row = static_cast<int>(std::upper_bound(cumulative.begin(), cumulative.end() - 1, random.uniform() * cumulative.back()) - cumulative.begin());
-    multiply(strided(rows), padded(strided(rows_at(rows, drawn)).transposed()).data(), apart.data(), lanes);
+    for (Index i = 0; i < n; ++i)
+      cumulative[i] = (i > 0 ? cumulative[i - 1] : 0) + weights[i] * nearest[i];
+    for (int& row : drawn)
+      row = static_cast<int>(std::upper_bound(cumulative.begin(), cumulative.end() - 1,
+                                              random.uniform() * cumulative.back()) -
+                             cumulative.begin());
+    multiply(strided(rows), padded(strided(rows_at(rows, drawn)).transposed()).data(), apart.data(),
+             lanes);
     Eigen::Array<float, 1, lanes> drawn_norms;
     for (Index t = 0; t < lanes; ++t) drawn_norms[t] = norms[drawn[t]];
     Eigen::Array<float, 1, lanes> costs = Eigen::Array<float, 1, lanes>::Zero();
     for (Index i = 0; i < n; ++i) {
-      for_columns(lanes, [&, to = &apart(i, 0), share = static_cast<float>(weights[i] / cumulative.back())](Index t) {
+      for_columns(lanes, [&, to = &apart(i, 0),
+                          share = static_cast<float>(weights[i] / cumulative.back())](Index t) {
         to[t] = std::clamp(norms[i] + drawn_norms[t] - 2 * to[t], 0.0F, nearest[i]);
         costs[t] += share * to[t];
       });
     }
-    const Index best = chosen.empty() ? 0 : std::min_element(costs.begin(), costs.end()) - costs.begin();
+    const Index best =
+        chosen.empty() ? 0 : std::min_element(costs.begin(), costs.end()) - costs.begin();
     chosen.push_back(drawn[best]);
     for (Index i = 0; i < n; ++i) nearest[i] = apart(i, best);
   }
   return rows_at(rows, chosen);
 }
 
-inline double inertia(const RowMatrix<float>& rows, Span<const double> weights, const RowMatrix<float>& centers, const Array<int>& labels) {
+inline double inertia(const RowMatrix<float>& rows, Span<const double> weights,
+                      const RowMatrix<float>& centers, const Array<int>& labels) {
   double sum = 0;
-  for (Index i = 0; i < rows.rows(); ++i) sum += weights[i] * (rows.row(i) - centers.row(labels[i])).squaredNorm();
+  for (Index i = 0; i < rows.rows(); ++i)
+    sum += weights[i] * (rows.row(i) - centers.row(labels[i])).squaredNorm();
   return sum;
 }
 
 /// The centres of the best of `restarts` runs of Lloyd's iteration from k-means++ seeds.
-inline RowMatrix<float> best_centers(const RowMatrix<float>& rows, Span<const double> weights, Index count, int restarts, double settled, Run& run) {
+inline RowMatrix<float> best_centers(const RowMatrix<float>& rows, Span<const double> weights,
+                                     Index count, int restarts, double settled, Run& run) {
   Array<RowMatrix<float>> centers(restarts);
   Array<double> costs(restarts);
-  run.parallel_for(restarts, 1, [&](Index r, Index) {
-    centers[r] = seeded_centers(rows, weights, count, Random(run.options().seed, r + 1), run);
-    const Array<int> labels = lloyd(rows, weights, centers[r], 100, settled, run);
-    costs[r] = inertia(rows, weights, centers[r], labels);
-  }, 0.6);
+  run.parallel_for(
+      restarts, 1,
+      [&](Index r, Index) {
+        centers[r] = seeded_centers(rows, weights, count, Random(run.options().seed, r + 1), run);
+        const Array<int> labels = lloyd(rows, weights, centers[r], 100, settled, run);
+        costs[r] = inertia(rows, weights, centers[r], labels);
+      },
+      0.6);
   return centers[std::min_element(costs.begin(), costs.end()) - costs.begin()];
 }
 
@@ -67,8 +81,10 @@ struct KMeans {
     Run& run = embedding.run;
     const detail::Sample sample = detail::sample_of(embedding.solution, embedding.clusters, run);
     const RowMatrix<float> rows = detail::rows_at(embedding.rows, sample.vertices);
-    RowMatrix<float> best = detail::best_centers(rows, sample.weights, embedding.clusters, restarts, 0, run);
-    return detail::to_vector(detail::lloyd(embedding.rows, embedding.weights, best, 100, 2e-4, run));
+    RowMatrix<float> best =
+        detail::best_centers(rows, sample.weights, embedding.clusters, restarts, 0, run);
+    return detail::to_vector(
+        detail::lloyd(embedding.rows, embedding.weights, best, 100, 2e-4, run));
   }
 };
 

@@ -15,9 +15,12 @@ class Mixture {
   static constexpr int most_columns = 32;
   static constexpr int most_clusters = 16;
 
-  Mixture(const RowMatrix<double>& coordinates, Span<const double> weights, const Array<int>& labels, Index count, Run& run)
+  Mixture(const RowMatrix<double>& coordinates, Span<const double> weights,
+          const Array<int>& labels, Index count, Run& run)
       : coordinates_(coordinates), run_(run), gaussians_(count) {
-    const Array<int> sample = Random(run.options().seed).sample(static_cast<int>(labels.size()), static_cast<int>(512 * count));
+    const Array<int> sample =
+        Random(run.options().seed)
+            .sample(static_cast<int>(labels.size()), static_cast<int>(512 * count));
     RowMatrix<double> points(coordinates.rows(), sample.size());
     RowMatrix<double> shares = RowMatrix<double>::Zero(count, sample.size());
     for (Index s = 0; s < sample.size(); ++s) {
@@ -79,7 +82,9 @@ class Mixture {
     const double prior = static_cast<double>(points.rows()) / static_cast<double>(points.cols());
     for (Index c = 0; c < sizes.size(); ++c) {
       Bell& bell = gaussians_[c];
-      bell.root = Eigen::LLT<Eigen::MatrixXd>((bell.root + prior * pooled) / (sizes[c] + prior)).matrixLLT().eval();
+      bell.root = Eigen::LLT<Eigen::MatrixXd>((bell.root + prior * pooled) / (sizes[c] + prior))
+                      .matrixLLT()
+                      .eval();
       bell.offset = bell.root.diagonal().array().log().sum() - std::log(sizes[c]);
     }
     return true;

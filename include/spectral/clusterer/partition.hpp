@@ -10,7 +10,8 @@ namespace spectral::detail {
 /// one pass over the edges, all work is on the clusters' borders.
 class Partition {
  public:
-  Partition(const Graph& graph, Array<int> labels, int count, Run& run) : graph_(graph), run_(run), labels_(std::move(labels)), listed_(graph.size()) {
+  Partition(const Graph& graph, Array<int> labels, int count, Run& run)
+      : graph_(graph), run_(run), labels_(std::move(labels)), listed_(graph.size()) {
     run.parallel_for(graph.size(), graph.grain(), [&](Index begin, Index end) {
       for (Index i = begin; i < end; ++i) {
         int foreign = 0;
@@ -39,32 +40,38 @@ class Partition {
   [[nodiscard]] const Array<Cluster>& clusters() const { return clusters_; }
 
   [[nodiscard]] double ncut() const {
-    return std::accumulate(clusters_.begin(), clusters_.end(), 0.0, [](double sum, const Cluster& cluster) { return sum + cluster.ncut(); });
+    return std::accumulate(clusters_.begin(), clusters_.end(), 0.0,
+                           [](double sum, const Cluster& cluster) { return sum + cluster.ncut(); });
   }
 
   [[nodiscard]] int smallest() const {
-    return std::min_element(clusters_.begin(), clusters_.end(), [](const Cluster& a, const Cluster& b) { return a.size < b.size; })->size;
+    return std::min_element(clusters_.begin(), clusters_.end(),
+                            [](const Cluster& a, const Cluster& b) { return a.size < b.size; })
+        ->size;
   }
 
   /// Each cluster's share of the vertices.
   [[nodiscard]] Array<double> shares() const {
     Array<double> parts;
-    for (const Cluster& cluster : clusters_) parts.push_back(static_cast<double>(cluster.size) / graph_.size());
+    for (const Cluster& cluster : clusters_)
+      parts.push_back(static_cast<double>(cluster.size) / graph_.size());
     return parts;
   }
 
   /// Moves single vertices while that lowers the normalised cut.
   void lower_ncut() {
-    move_vertices([](const Cluster& from, const Cluster& to, double degree, double stay, double go) {
-      const Cluster left{from.cut - degree + 2 * stay, from.volume - degree};
-      const Cluster joined{to.cut + degree - 2 * go, to.volume + degree};
-      return from.ncut() + to.ncut() - left.ncut() - joined.ncut();
-    });
+    move_vertices(
+        [](const Cluster& from, const Cluster& to, double degree, double stay, double go) {
+          const Cluster left{from.cut - degree + 2 * stay, from.volume - degree};
+          const Cluster joined{to.cut + degree - 2 * go, to.volume + degree};
+          return from.ncut() + to.ncut() - left.ncut() - joined.ncut();
+        });
   }
 
   /// Moves single vertices to where they have more weight, while that raises the modularity.
   void raise_modularity() {
-    move_vertices([total = graph_.degrees().sum()](const Cluster& from, const Cluster& to, double degree, double stay, double go) {
+    move_vertices([total = graph_.degrees().sum()](const Cluster& from, const Cluster& to,
+                                                   double degree, double stay, double go) {
       return go > stay ? go - stay - degree * ((to.volume - from.volume + degree) / total) : 0;
     });
   }
@@ -78,12 +85,15 @@ class Partition {
     while (alive.size() > count) {
       const auto [kept, gone] = best_merge(alive, between, least);
       Cluster& sum = clusters_[kept];
-      sum = {sum.cut + clusters_[gone].cut - 2 * between(kept, gone), sum.volume + clusters_[gone].volume, sum.size + clusters_[gone].size};
+      sum = {sum.cut + clusters_[gone].cut - 2 * between(kept, gone),
+             sum.volume + clusters_[gone].volume, sum.size + clusters_[gone].size};
       for (const int c : alive) between(c, kept) = between(kept, c) += between(gone, c);
       std::replace(target.begin(), target.end(), gone, kept);
       alive.resize(std::remove(alive.begin(), alive.end(), gone) - alive.begin());
     }
-    for (int& cluster : target) cluster = static_cast<int>(std::lower_bound(alive.begin(), alive.end(), cluster) - alive.begin());
+    for (int& cluster : target)
+      cluster =
+          static_cast<int>(std::lower_bound(alive.begin(), alive.end(), cluster) - alive.begin());
     for (int& label : labels_) label = target[label];
     for (Index c = 0; c < alive.size(); ++c) clusters_[c] = clusters_[alive[c]];
     clusters_.resize(alive.size());
@@ -94,19 +104,23 @@ class Partition {
   // Sets the cuts, and returns the weight between each two clusters.
   RowMatrix<double> measure_cuts() {
     const RowMatrix<double> zero = RowMatrix<double>::Zero(clusters_.size(), clusters_.size());
-    RowMatrix<double> between = run_.parallel_sum(border_.size(), graph_.grain() + zero.size() / 4, zero, [&](Index begin, Index end, RowMatrix<double>& sums) {
-      for (Index at = begin; at < end; ++at) {
-        const int own = labels_[border_[at]];
-        graph_.for_each_neighbor(border_[at], [&](int j, double weight) {
-          if (labels_[j] != own) sums(own, labels_[j]) += weight;
-        });
-      }
-    });
+    RowMatrix<double> between =
+        run_.parallel_sum(border_.size(), graph_.grain() + zero.size() / 4, zero,
+                          [&](Index begin, Index end, RowMatrix<double>& sums) {
+                            for (Index at = begin; at < end; ++at) {
+                              const int own = labels_[border_[at]];
+                              graph_.for_each_neighbor(border_[at], [&](int j, double weight) {
+                                if (labels_[j] != own) sums(own, labels_[j]) += weight;
+                              });
+                            }
+                          });
     for (Index c = 0; c < clusters_.size(); ++c) clusters_[c].cut = between.row(c).sum();
     return between;
   }
 
-  [[nodiscard]] std::pair<int, int> best_merge(const Array<int>& alive, const RowMatrix<double>& between, double least) const {
+  [[nodiscard]] std::pair<int, int> best_merge(const Array<int>& alive,
+                                               const RowMatrix<double>& between,
+                                               double least) const {
     std::pair<int, double> best{-1, 0};
     std::pair<int, int> pair;
     for (const int a : alive) {
@@ -116,7 +130,8 @@ class Partition {
         const Cluster& second = clusters_[b];
         const Cluster sum{first.cut + second.cut - 2 * between(a, b), first.volume + second.volume};
         const bool absorbs = first.size >= least && second.size < least;
-        const std::pair<int, double> gain{absorbs ? 1 : 0, absorbs ? between(a, b) : first.ncut() + second.ncut() - sum.ncut()};
+        const std::pair<int, double> gain{
+            absorbs ? 1 : 0, absorbs ? between(a, b) : first.ncut() + second.ncut() - sum.ncut()};
         if (gain <= best) continue;
         best = gain;
         pair = {a, b};
@@ -147,7 +162,9 @@ class Partition {
         std::pair<double, int> best{0, from};
         for (Index t = 0; t < count && clusters_[from].size > 1; ++t) {
           const int to = touched[t];
-          const double worth = to != from ? gain(clusters_[from], clusters_[to], degree, towards[from], towards[to]) : 0;
+          const double worth =
+              to != from ? gain(clusters_[from], clusters_[to], degree, towards[from], towards[to])
+                         : 0;
           if (worth > best.first) best = {worth, to};
         }
         if (best.second != from) move(i, best.second, towards, next);

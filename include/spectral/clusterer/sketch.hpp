@@ -10,13 +10,18 @@ namespace spectral::detail {
 class Sketch {
  public:
   Sketch(const Solution& solution, const Sample& sample, Index count, int steps, Run& run)
-      : solution_(&solution), sample_(&sample), run_(&run), scales_(Eigen::VectorXd::Ones(count)), rows_(unit_rows(sample.vertices)) {
+      : solution_(&solution),
+        sample_(&sample),
+        run_(&run),
+        scales_(Eigen::VectorXd::Ones(count)),
+        rows_(unit_rows(sample.vertices)) {
     Array<double> lengths;
     for (const int vertex : sample.vertices) lengths.push_back(leverage(solution, vertex, count));
     const Array<int> pivots = pivot_rows(rows_, lengths, run);
     RowMatrix<float> directions = rows_at(rows_, pivots);
     const double longest = lengths[pivots[0]];
-    for (int c = 0; c < count; ++c) directions.row(c) *= static_cast<float>(lengths[pivots[c]] / longest);
+    for (int c = 0; c < count; ++c)
+      directions.row(c) *= static_cast<float>(lengths[pivots[c]] / longest);
     labels_ = along_axes(rows_, nearest_axes(directions), false, run);
     for (int c = 0; c < count; ++c) labels_[pivots[c]] = c;
     settle(count, steps);
@@ -29,7 +34,8 @@ class Sketch {
     const Eigen::VectorXd& values = solution_->pairs.values;
     if (width <= count || !(values[count] > values[0])) return;
     scales_.resize(width);
-    for (Index j = 0; j < width; ++j) scales_[j] = std::exp(-std::min(50.0, (values[j] - values[0]) / (values[count] - values[0])));
+    for (Index j = 0; j < width; ++j)
+      scales_[j] = std::exp(-std::min(50.0, (values[j] - values[0]) / (values[count] - values[0])));
     rows_ = unit_rows(sample_->vertices);
     settle(count, 30);
   }
@@ -69,7 +75,9 @@ class Sketch {
   }
 
  private:
-  [[nodiscard]] RowMatrix<float> unit_rows(Span<const int> chosen) const { return embedded_rows(solution_->pairs.vectors, chosen, scales_, true, *run_); }
+  [[nodiscard]] RowMatrix<float> unit_rows(Span<const int> chosen) const {
+    return embedded_rows(solution_->pairs.vectors, chosen, scales_, true, *run_);
+  }
 
   void settle(Index count, int steps) {
     centers_ = RowMatrix<float>::Zero(count, rows_.cols());

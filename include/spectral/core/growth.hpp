@@ -35,7 +35,8 @@ class Growth {
     seen[hub.second] = 1;
     const Index enough = (graph.size() + 1) / 2;
     for (Index head = 0; head < queue.size() && queue.size() < enough && hops_ < 64; ++hops_) {
-      for (const Index level_end = queue.size(); head < level_end && queue.size() < enough; ++head) {
+      for (const Index level_end = queue.size(); head < level_end && queue.size() < enough;
+           ++head) {
         for_each_strong(graph, queue[head], [&](int j) {
           if (std::exchange(seen[j], 1) == 0) queue.push_back(j);
         });
@@ -45,10 +46,14 @@ class Growth {
   }
 
   /// The power of the radius that the ball's size is.
-  [[nodiscard]] double dimension() const { return std::log(std::max(reached_, 2.0)) / std::log(std::max(hops_, 1) + 1.0); }
+  [[nodiscard]] double dimension() const {
+    return std::log(std::max(reached_, 2.0)) / std::log(std::max(hops_, 1) + 1.0);
+  }
 
   /// Whether vertices differ in their edge counts, and are few hops apart, as in a random graph.
-  [[nodiscard]] bool is_network() const { return uneven_ && hops_ < 3.5 * std::log(reached_) / std::log(branching_); }
+  [[nodiscard]] bool is_network() const {
+    return uneven_ && hops_ < 3.5 * std::log(reached_) / std::log(branching_);
+  }
 
  private:
   // Counts vary in a kNN graph too, but many vertices have just k edges, and the mean is under 2 k.
@@ -56,7 +61,8 @@ class Growth {
     const Eigen::Map<const Eigen::ArrayXd> counts(edge_counts.data(), edge_counts.size());
     const double least = counts.minCoeff();
     const double mean = counts.mean();
-    const bool nearest_neighbors = least >= 3 && mean < 2 * least && 10 * (counts == least).count() > counts.size();
+    const bool nearest_neighbors =
+        least >= 3 && mean < 2 * least && 10 * (counts == least).count() > counts.size();
     return !nearest_neighbors && (counts - mean).square().mean() > (0.2 * mean) * (0.2 * mean);
   }
 

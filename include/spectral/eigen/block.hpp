@@ -68,17 +68,17 @@ void deflate(const Operator& op, RowMatrix<Real>& x, Run& run) {
   });
 }
 
-/// Fills the columns from `first` on with noise that favours no eigenvector.
+/// Adds to the columns from `first` on a noise of about unit length that favours no eigenvector.
 template <class Real>
-void randomize(const Operator& op, RowMatrix<Real>& x, Index first, Index attempt, Run& run) {
+void add_noise(const Operator& op, RowMatrix<Real>& x, Index first, Index attempt, Run& run) {
   if (first >= x.cols()) return;
   const std::uint64_t seed = Random(run.options().seed, attempt).bits();
   for_rows(x, run, [&](Index begin, Index end) {
     Random random(seed, begin);
     for (Index i = begin; i < end; ++i) {
-      const double scale = 1 / std::sqrt(op.share(i) * op.size());
+      const double scale = 3 / std::sqrt(op.share(i) * op.size());
       for (Index c = first; c < x.cols(); ++c)
-        x(i, c) = static_cast<Real>((random.uniform() - 0.5) * scale);
+        x(i, c) += static_cast<Real>((random.uniform() - 0.5) * scale);
     }
   });
 }

@@ -37,17 +37,23 @@ class Multigrid {
 
   // Plain aggregation loses accuracy with every level unless cheap levels are visited twice.
   [[nodiscard]] bool visited_twice(Index l) const {
-    const auto cost = [&](Index at) { return levels_.level(at).graph().entries() + 4 * Index{levels_.level(at).size()}; };
+    const auto cost = [&](Index at) {
+      return levels_.level(at).graph().entries() + 4 * Index{levels_.level(at).size()};
+    };
     return 3 * cost(l) <= cost(l - 1);
   }
 
   void cycle(Index l, const Block& rhs, Block& solution) {
     const Operator& op = levels_.level(l);
     Block& guess = work_[l].guess;
-    const auto gain_at = [&](Index i) { return static_cast<Real>(damping / (op.diagonal(i) + shift_)); };
+    const auto gain_at = [&](Index i) {
+      return static_cast<Real>(damping / (op.diagonal(i) + shift_));
+    };
     for_rows(guess, run_, [&](Index begin, Index end) {
       for (Index i = begin; i < end; ++i) {
-        for_columns(width_, [gain = gain_at(i), x = &guess(i, 0), b = &rhs(i, 0)](Index c) { x[c] = gain * b[c]; });
+        for_columns(width_, [gain = gain_at(i), x = &guess(i, 0), b = &rhs(i, 0)](Index c) {
+          x[c] = gain * b[c];
+        });
       }
     });
     if (l < levels_.depth()) {
@@ -55,7 +61,8 @@ class Multigrid {
       correct(l, solution, guess);
     }
     apply(op, guess, solution, run_, [&](Index i, Real* out) {
-      for_columns(width_, [out, shift = static_cast<Real>(shift_), gain = gain_at(i), x = &guess(i, 0), b = &rhs(i, 0)](Index c) {
+      for_columns(width_, [out, shift = static_cast<Real>(shift_), gain = gain_at(i),
+                           x = &guess(i, 0), b = &rhs(i, 0)](Index c) {
         out[c] = x[c] + gain * (b[c] - out[c] - shift * x[c]);
       });
     });
@@ -63,9 +70,8 @@ class Multigrid {
 
   void residual(const Operator& op, const Block& rhs, const Block& guess, Block& result) {
     apply(op, guess, result, run_, [&](Index i, Real* out) {
-      for_columns(width_, [out, shift = static_cast<Real>(shift_), x = &guess(i, 0), b = &rhs(i, 0)](Index c) {
-        out[c] = b[c] - out[c] - shift * x[c];
-      });
+      for_columns(width_, [out, shift = static_cast<Real>(shift_), x = &guess(i, 0),
+                           b = &rhs(i, 0)](Index c) { out[c] = b[c] - out[c] - shift * x[c]; });
     });
   }
 
@@ -79,7 +85,9 @@ class Multigrid {
       for (Index parent = begin; parent < end; ++parent) {
         for (const int child : levels_.children(l)[parent]) {
           const auto share = static_cast<Real>(fine.mass(child) / coarse.mass(parent));
-          for_columns(width_, [share, sum = &work.rhs(parent, 0), r = &left(child, 0)](Index c) { sum[c] += share * r[c]; });
+          for_columns(width_, [share, sum = &work.rhs(parent, 0), r = &left(child, 0)](Index c) {
+            sum[c] += share * r[c];
+          });
         }
       }
     });
@@ -95,7 +103,9 @@ class Multigrid {
     const auto stretch = static_cast<Real>(twice ? 1.6 : 1);
     for_rows(guess, run_, [&](Index begin, Index end) {
       for (Index i = begin; i < end; ++i) {
-        for_columns(width_, [stretch, x = &guess(i, 0), e = &work.solution(levels_.parents(l)[i], 0)](Index c) { x[c] += stretch * e[c]; });
+        for_columns(width_,
+                    [stretch, x = &guess(i, 0), e = &work.solution(levels_.parents(l)[i], 0)](
+                        Index c) { x[c] += stretch * e[c]; });
       }
     });
   }

@@ -26,19 +26,26 @@ class MultilevelSolver {
            levels_.level(l).size() - levels_.level(l).nullity() > std::max<Index>(32, 2 * width_))
       ++l;
     Block coarse;
+    double highest = 0;  // of the wanted values
     if (l <= levels_.depth()) {
       const Modes modes = dense_modes(levels_.level(l), width_, run_);
       coarse = modes.vectors.cast<Real>();
+      if (coarse.cols() > 0)
+        highest = modes.values[std::min<Index>(std::max(goal_.wanted, 1), coarse.cols()) - 1];
     }
     while (true) {
-      const bool from_noise = coarse.cols() < width_;
       --l;
-      Subspace<Real> space(levels_.level(l), carried_up(l, std::exchange(coarse, {})), run_);
+      // A mode that is rough on this level may be missing from the coarser one. Noise brings it in.
+      const Index trusted = highest > 0.3 * levels_.level(l).typical_diagonal() ? 0 : coarse.cols();
+      const bool from_noise = trusted < width_;
+      Subspace<Real> space(levels_.level(l), carried_up(l, std::exchange(coarse, {}), trusted),
+                           run_);
       if (l == 0) {
         if (!iterate(l, space, goal_, from_noise ? 3 : 1, most_iterations)) return std::nullopt;
         return space.modes(goal_, iterations_);
       }
       iterate(l, space, {goal_.wanted + 1, 1, 0.1}, from_noise ? 3 : 1, 10);
+      highest = space.values()[std::max(goal_.wanted, 1) - 1];
       coarse = std::move(space.vectors());
       run_.advance(0.5 / static_cast<double>(l));
     }
@@ -47,17 +54,18 @@ class MultilevelSolver {
  private:
   using Block = RowMatrix<Real>;
 
-  // Copies coarse vectors to level l, fills the block with noise, and smooths the steps away.
-  Block carried_up(Index l, const Block& coarse) {
+  // Copies coarse vectors to level l, smooths the steps away, and adds noise to those not trusted.
+  Block carried_up(Index l, const Block& coarse, Index trusted) {
     const Operator& op = levels_.level(l);
     Block x = allocate<Real>(op.size(), width_);
     for_rows(x, run_, [&](Index begin, Index end) {
+      if (coarse.cols() < width_) std::fill_n(&x(begin, 0), (end - begin) * width_, Real{0});
       for (Index i = begin; i < end && coarse.cols() > 0; ++i) {
         std::copy_n(&coarse(levels_.parents(l)[i], 0), coarse.cols(), &x(i, 0));
       }
     });
-    randomize(op, x, coarse.cols(), 0, run_);
     smooth(op, x);
+    add_noise(op, x, trusted, 0, run_);
     return x;
   }
 
@@ -96,19 +104,31 @@ class MultilevelSolver {
     space.improve({&spikes});
   }
 
-  // Before the last step, an eigenvalue was too high by about its residual's energy r' P^-1 r, or by
-  // what the step then took off. The nearer it is to the end of the block, the more of the error
-  // both miss. Very smooth modes are the exception: the coarse levels get all but their roughness
-  // right, and the step has removed nine tenths of that.
-  bool close_enough(const Operator& op, const Goal& goal, const Subspace<Real>& space, const Eigen::VectorXd& energies, const Eigen::VectorXd& before) const {
+  // The error of a value whose residual has this energy, r' P^-1 r. The energy misses more of it
+  // the nearer the value is to the end of the block, but the error never exceeds the residual
+  // itself.
+  static double error_of(double energy, double value, double top) {
+    const double clearance = top > 0 ? 1 - value / top : 1;
+    return energy > 0
+               ? energy / std::clamp(clearance,
+                                     std::min(1.0, std::sqrt(energy / std::max(top, 1e-300))), 1.0)
+               : 0;
+  }
+
+  // Judged by the energies before the last step, or by what that step took off if that is more.
+  // For very smooth modes the coarse levels get all but the roughness right, and the first step
+  // removes nine tenths of that.
+  bool close_enough(const Operator& op, const Goal& goal, const Subspace<Real>& space,
+                    const Eigen::VectorXd& energies, const Eigen::VectorXd& before) const {
     const double top = space.top_value();
-    const bool smooth = top < 0.005 * op.typical_diagonal();
+    const bool smooth = iterations_ == 1 && top < 0.005 * op.typical_diagonal();
     for (Index j = 0; j <= std::min<Index>(goal.wanted, width_ - 1); ++j) {
       const double value = space.values()[j];
-      const double clearance = top > 0 ? std::max(0.03, 1 - value / top) : 1;
       const double drop = before[j] - value - 100 * std::numeric_limits<Real>::epsilon() * top;
-      const double leeway = smooth && drop < 1.3 * energies[j] ? 3 : 0.5;
-      if (!(std::max(energies[j], drop) <= leeway * clearance * goal.allowed_error<Real>(j, value))) return false;
+      const double leeway = smooth && drop < 1.3 * energies[j] ? 3 : 0.35;
+      if (!(error_of(std::max(energies[j], drop), value, top) <=
+            leeway * goal.allowed_error<Real>(j, value)))
+        return false;
     }
     return true;
   }
@@ -128,12 +148,14 @@ class MultilevelSolver {
       const Eigen::VectorXd energies = column_products(op, space.residuals(), directions, run_);
       Array<int> settled;  // their directions are rounding noise, which would spoil the basis
       for (int j = 0; j < width_; ++j) {
-        if (!(energies[j] > 1e-4 * goal.allowed_error<Real>(0, before[j]))) settled.push_back(j);
+        if (error_of(energies[j], before[j], top) <= 1e-3 * goal.allowed_error<Real>(0, before[j]))
+          settled.push_back(j);
       }
       const bool sound = space.full_rank() && iterations_ >= least;
       // Most problems are done in a step or two, so only the others pay for the momentum.
       space.improve({&directions, &momentum}, settled, iterations_ >= 3 ? &momentum : nullptr);
-      if (sound && space.full_rank() && close_enough(op, goal, space, energies, before)) return true;
+      if (sound && space.full_rank() && close_enough(op, goal, space, energies, before))
+        return true;
       if (l == 0) run_.advance(1 - 1.0 / (2 + iterations_));
     }
     return false;

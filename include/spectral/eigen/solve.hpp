@@ -56,7 +56,7 @@ class MethodChoice {
   MethodChoice(const Operator& op, const Goal& goal, Run& run) : op_(op), goal_(goal), run_(run) {
     double lightest = 1;
     for (Index i = 0; i < op.size(); ++i) lightest = std::min(lightest, op.share(i));
-    float_suffices_ = goal.tolerance >= 1e-4 && lightest > 1e-20;
+    float_suffices_ = goal.tolerance >= 1e-3 && lightest > 1e-20;
   }
 
   Modes solve() {

@@ -117,7 +117,7 @@ class Subspace {
   static constexpr Index batch = 256;
 
   void refill() {
-    randomize(op_, x_, rank_, ++refills_, run_);
+    add_noise(op_, x_, rank_, ++refills_, run_);
     deflate(op_, x_, run_);
     update_residuals();
   }

@@ -15,11 +15,13 @@ struct AutoGraph {
   Neighbors neighbors{};
 
   [[nodiscard]] Graph build(Geometry& geometry, const KernelChoice& kernel) const {
-    const NeighborTable table = geometry.nearest(neighbors.resolve(geometry, AutoKernel::neighbors, "AutoGraph::neighbors"));
+    const NeighborTable table = geometry.nearest(
+        neighbors.resolve(geometry, AutoKernel::neighbors, "AutoGraph::neighbors"));
     const Similarity similarity = kernel.bind_or(AutoKernel{}, geometry);
     geometry.run().enter(Stage::graph);
     const detail::Array<detail::Link> links = bridges(geometry, table);
-    const detail::Linking linking{.one_sided = 0.1, .shared_neighbors = !geometry.high_dimensional(), .links = links};
+    const detail::Linking linking{
+        .one_sided = 0.1, .shared_neighbors = !geometry.high_dimensional(), .links = links};
     return detail::graph_from_neighbors(table, similarity, linking, geometry.run());
   }
 
@@ -36,8 +38,12 @@ struct AutoGraph {
 
     const int clusters = geometry.clusters.value_or(1);
     const auto sizable = [&](int size) { return size >= tiny_share * geometry.size() / clusters; };
-    // Tight clumps, such as near copies, shatter the graph. Only then can tiny parts add up to a cluster.
-    const bool shattered = 2 * std::accumulate(sizes.begin(), sizes.end(), 0, [&](int sum, int size) { return sum + (sizable(size) ? size : 0); }) < geometry.size();
+    // Tight clumps, such as near copies, shatter the graph. Only then can tiny parts add up to a
+    // cluster.
+    const bool shattered =
+        2 * std::accumulate(sizes.begin(), sizes.end(), 0,
+                            [&](int sum, int size) { return sum + (sizable(size) ? size : 0); }) <
+        geometry.size();
     std::sort(links.begin(), links.end());
     DisjointSets joined(static_cast<int>(sizes.size()));
     Array<Link> used;
@@ -50,7 +56,8 @@ struct AutoGraph {
       sizes[a] = sizes[b] = shattered ? sizes[a] + sizes[b] : std::max(sizes[a], sizes[b]);
     }
     if (between_sizable.size() < clusters - 1) return links;
-    for (Index at = 0; at < between_sizable.size() - (clusters - 1); ++at) used.push_back(between_sizable[at]);
+    for (Index at = 0; at < between_sizable.size() - (clusters - 1); ++at)
+      used.push_back(between_sizable[at]);
     return used;
   }
 };

@@ -12,7 +12,8 @@ struct AutoLaplacian {
 
   [[nodiscard]] static Pencil pencil(const Graph& graph, bool may_be_network = false) {
     const bool network = may_be_network && detail::Growth(graph).is_network();
-    Pencil chosen = (network ? RegularizedLaplacian{} : RegularizedLaplacian{.tau = 0}).pencil(graph);
+    Pencil chosen =
+        (network ? RegularizedLaplacian{} : RegularizedLaplacian{.tau = 0}).pencil(graph);
     chosen.without_strays = true;
     return chosen;
   }

@@ -61,11 +61,7 @@ template <class Scalar>
 RowMatrix<Scalar> eigenvector_rows(const Embedded& embedded, Index count, bool unit, Run& run) {
   RowMatrix<Scalar> rows = allocate<Scalar>(embedded.vertex_of_row.size(), count);
   // On a vertex of tiny degree, an eigenvector of L_rw may be too large for a float.
-  const double peak =
-      embedded.pencil.unit_rows ? 1 : 1 / std::sqrt(embedded.pencil.mass.minCoeff());
-  const double largest =
-      peak > 1e30 ? embedded.pairs.vectors.leftCols(count).cwiseAbs().maxCoeff() : peak;
-  const double shrink = std::min(1.0, std::numeric_limits<Scalar>::max() / 2 / largest);
+  static constexpr double most = std::numeric_limits<Scalar>::max();
   run.parallel_for(rows.rows(), grain_for(count), [&](Index begin, Index end) {
     for (Index row = begin; row < end; ++row) {
       prefetch(&embedded.pairs.vectors(embedded.vertex_of_row[std::min(row + 16, end - 1)], 0),
@@ -73,13 +69,13 @@ RowMatrix<Scalar> eigenvector_rows(const Embedded& embedded, Index count, bool u
       const int vertex = embedded.vertex_of_row[row];
       const double* u = &embedded.pairs.vectors(vertex, 0);
       double factor =
-          embedded.pencil.unit_rows && !unit ? std::sqrt(embedded.pencil.mass[vertex]) : shrink;
+          embedded.pencil.unit_rows && !unit ? std::sqrt(embedded.pencil.mass[vertex]) : 1;
       if (unit) {
         const double length = Eigen::Map<const Eigen::VectorXd>(u, count).norm();
         factor = length > 0 ? 1 / length : 0;
       }
       for_each_index(count, [=, out = &rows(row, 0)](Index j) {
-        out[j] = static_cast<Scalar>(factor * u[j]);
+        out[j] = static_cast<Scalar>(std::clamp(factor * u[j], -most, most));
       });
     }
   });

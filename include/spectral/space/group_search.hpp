@@ -65,20 +65,19 @@ class GroupSearch {
 
   /// Writes row i of the table, unless the candidates cannot be shown to hold its neighbours.
   bool select(Index i) {
-    bool found = false;
+    const double offset = Norm::length(tree_.sum(center_.data(), tree_[i]));
+    const double safe = Norm::term(std::max(0.0, radius_ * (1 - 1e-9) - offset));
+    Index count = 0;
     with_widest_vectors([&](auto) {
-      const double safe = Norm::term(
-          std::max(0.0, radius_ * (1 - 1e-9) - Norm::length(tree_.sum(center_.data(), tree_[i]))));
       measure(tree_[i]);
-      for (double bound = std::min(guess_, safe); bound > 1e-280 && !found;
+      for (double bound = std::min(guess_, safe); bound > 1e-280;
            bound = std::min(2 * bound, safe)) {
-        const Index count = shortlist(bound);
-        found = count > table_.count() && count <= most_listed;
-        if (found) write(i, count, bound);
-        if (count > most_listed || bound == safe) break;
+        count = shortlist(bound);
+        if (count > table_.count() + 1 && count <= most_listed) sort(count, bound);
+        if (count > table_.count() + 1 || bound == safe) break;
       }
     });
-    return found;
+    return count > table_.count() + 1 && count <= most_listed && write(i, count);
   }
 
  private:
@@ -87,6 +86,7 @@ class GroupSearch {
   static constexpr Index capacity =
       Dims <= 3 ? 2048 + 8 : 8192 + 8;  // the 8 spread the rows over the cache
   static constexpr Index most_listed = 256;
+  static constexpr Index key_steps = 1 << 22;
 
   [[gnu::always_inline]] void measure(const Point query) {
     for_columns(round_up(size_, block),
@@ -125,11 +125,10 @@ class GroupSearch {
   }
 
   // Sorts by counting the smaller keys. A key is the rounded distance above the place in the list.
-  [[gnu::always_inline]] void write(Index i, Index count, double bound) {
-    std::array<int, most_listed + block> keys;    // NOLINT(cppcoreguidelines-pro-type-member-init)
-    std::array<int, most_listed + block> sorted;  // NOLINT(cppcoreguidelines-pro-type-member-init)
+  [[gnu::always_inline]] void sort(Index count, double bound) {
+    std::array<int, most_listed + block> keys;  // NOLINT(cppcoreguidelines-pro-type-member-init)
     int* key = keys.data();
-    const double scale = 0x1p22 / bound;
+    const double scale = key_steps / bound;
     for (int t = 0; t < count; ++t)
       key[t] = static_cast<int>(sums_[listed_.data()[t]] * scale) * int{most_listed} + t;
     std::fill_n(key + count, block, std::numeric_limits<int>::max());
@@ -139,29 +138,36 @@ class GroupSearch {
 #pragma GCC unroll 2
         for (Index c = 0; c < block; ++c) ranks.data()[c] += key[t] < key[first + c] ? 1 : 0;
       }
-      for (Index c = 0; c < block; ++c) sorted.data()[ranks.data()[c]] = key[first + c];
+      for (Index c = 0; c < block; ++c) sorted_.data()[ranks.data()[c]] = key[first + c];
     }
+  }
+
+  // The vector code may round differently from the tree, so the distances are measured again.
+  bool write(Index i, Index count) {
+    const int* key = sorted_.data();
     const Span<int> neighbors = table_.neighbors(i);
-    const Span<double> distances = table_.distances(i);
+    const Span<double> sums = table_.distances(i);
     const auto candidate = [&](Index rank) {
-      return listed_.data()[sorted.data()[rank] & (most_listed - 1)];
+      return ids_[listed_.data()[key[rank] & (most_listed - 1)]];
     };
-    int close = 0;
-    for (Index t = 0; t < std::min(neighbors.size() + 1, count - 1); ++t)
-      close |= (sorted.data()[t] ^ sorted.data()[t + 1]) < most_listed ? 1 : 0;
-    if (close == 0) {
-      for (Index t = 0; t < neighbors.size(); ++t) {
-        neighbors[t] = ids_[candidate(t + 1)];
-        distances[t] = sums_[candidate(t + 1)];
-      }
+    if (key[sums.size()] >= (key_steps - 2) * most_listed)
+      return false;  // it may tie with one not listed
+    int closest = std::numeric_limits<int>::max();
+    for (Index t = 0; t <= sums.size(); ++t) closest = std::min(closest, key[t + 1] - key[t]);
+    if (closest >= 2 * most_listed) {
+      const Point query = tree_[i];
+      for (Index t = 0; t < sums.size(); ++t)
+        sums[t] = tree_.sum(query.data(), tree_[neighbors[t] = candidate(t + 1)]);
     } else {  // the rounded keys do not settle the order
       Nearest list(table_, i, rows_);
       for (Index t = 0; t < count; ++t) {
-        if (ids_[candidate(t)] != i) list.offer(ids_[candidate(t)], sums_[candidate(t)]);
+        if (candidate(t) != i)
+          list.offer(candidate(t), tree_.sum(tree_[i].data(), tree_[candidate(t)]));
       }
     }
-    guess_ = 1.6 * distances[neighbors.size() - 1];
-    for (double& sum : distances) sum = Norm::length(sum);
+    guess_ = 1.65 * sums[sums.size() - 1];
+    for (double& sum : sums) sum = Norm::length(sum);
+    return true;
   }
 
   const KdTree<Dims, Norm>& tree_;
@@ -171,6 +177,7 @@ class GroupSearch {
   Array<int> ids_;
   Array<double> sums_;
   std::array<int, most_listed + 2 * block> listed_{};
+  std::array<int, most_listed + block> sorted_{};
   Index size_ = 0;
   Point center_{};
   double radius_ = 0;
