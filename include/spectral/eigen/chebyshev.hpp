@@ -86,6 +86,11 @@ std::optional<Modes> chebyshev_modes(const Operator& op, const Goal& goal, int b
       if (excess <= 1) continue;
       needed = std::max(needed, 1 + std::log(2 * excess) / (2 * filter.growth(values[j]) + 1e-9));
     }
+    // Small residuals do not show a mode that is still buried in the noise of the start.
+    const double growth = filter.growth(0.99 * values[std::max(goal.wanted - 1, 0)]);
+    const double burial =
+        1 + std::log(static_cast<double>(op.size()) / static_cast<double>(values.size())) / 2;
+    if (goal.wanted > 0) needed = std::max(needed, burial / (growth + 1e-9) - products);
     if (needed == 0 && pass > 1) return space.modes(goal, products);
     if (filter.growth(0) * budget < 50) break;
     const int degree = static_cast<int>(

@@ -36,10 +36,13 @@ class MultilevelSolver {
     while (true) {
       --l;
       // A mode that is rough on this level may be missing from the coarser one. Noise brings it in.
-      const Index trusted = highest > 0.3 * levels_.level(l).typical_diagonal() ? 0 : coarse.cols();
+      // On the finest level the start is noise alone, so that such a mode has time to grow.
+      const Operator& op = levels_.level(l);
+      const bool rough = op.has_potential() || highest > 0.3 * op.typical_diagonal();
+      if (rough && l == 0) coarse = {};
+      const Index trusted = rough ? 0 : coarse.cols();
       const bool from_noise = trusted < width_;
-      Subspace<Real> space(levels_.level(l), carried_up(l, std::exchange(coarse, {}), trusted),
-                           run_);
+      Subspace<Real> space(op, carried_up(l, std::exchange(coarse, {}), trusted), run_);
       if (l == 0) {
         if (!iterate(l, space, goal_, from_noise ? 3 : 1, most_iterations)) return std::nullopt;
         return space.modes(goal_, iterations_);
