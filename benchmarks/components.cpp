@@ -33,8 +33,8 @@ void time_product(const char* work, Index rows, Index depth, Index width, int re
     for (int r = 0; r < repeats; ++r) multiply(strided(a), b.data(), c.data(), width);
   });
   print_pair(work, ours, "Eigen", milliseconds([&] {
-               for (int r = 0; r < repeats; ++r) c.noalias() = a * b;
-             }));
+    for (int r = 0; r < repeats; ++r) c.noalias() = a * b;
+  }));
 }
 
 void time_exponential() {
@@ -42,8 +42,8 @@ void time_exponential() {
   Eigen::ArrayXd values = given;
   const double ours = milliseconds([&] { decay((values = given).data(), values.size()); });
   print_pair("10,000,000 exponentials", ours, "`std::exp`", milliseconds([&] {
-               for (double& value : values = given) value = std::exp(-value);
-             }));
+    for (double& value : values = given) value = std::exp(-value);
+  }));
 }
 
 void time_grouped_search(Run& run) {

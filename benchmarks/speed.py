@@ -47,7 +47,10 @@ def run_ours(row: Row, problem: Problem, variant: Variant, *, show: bool) -> Mea
     if row.task == "file":
         return ours.run_on_file(problem)
     flags: list[object] = ["--task", row.task, "--parameter", row.parameter, *variant.flags]
-    flags += ["--runs", MAX_RUNS, "--repeat-seconds", REPEAT_SECONDS]
+    if row in WITHOUT_PEER:  # Compared with a smaller row, whose best run finds its memory warm.
+        flags += ["--runs", 3]
+    else:
+        flags += ["--runs", MAX_RUNS, "--repeat-seconds", REPEAT_SECONDS]
     if row.auto_k or variant.auto_k:
         flags += ["--auto-k", 2, max(10, problem.clusters * 3 // 2)]
     return ours.run(problem, flags, variant.build, show=show)

@@ -15,10 +15,6 @@ else()
   target_compile_options(spectral_warnings INTERFACE
     -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Werror)
 endif()
-if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
-  # It raises false alarms in its own AVX-512 intrinsics.
-  target_compile_options(spectral_warnings INTERFACE -Wno-maybe-uninitialized)
-endif()
 
 spectral_add_precompiled(spectral_precompiled)
 target_link_libraries(spectral_precompiled PRIVATE spectral_warnings)

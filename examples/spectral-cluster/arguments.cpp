@@ -51,9 +51,9 @@ void add_input(CLI::App& app, InputSettings& input) {
       ->type_name("LIST");
   app.add_option("--weights", layout.weights, "The column that weighs each point or edge")
       ->type_name("COLUMN");
-  app.add_flag_function(
-      "--header,!--no-header", [&](std::int64_t votes) { layout.header = votes > 0; },
-      "Whether the first line names the columns");
+  app.add_flag_function("--header,!--no-header", [&](std::int64_t votes) {
+    layout.header = votes > 0;
+  }, "Whether the first line names the columns");
   app.add_option("--delimiter", layout.delimiter, "Default: a tab, ; , or | if seen, else blanks")
       ->transform(CLI::Transformer({{"\\t", "\t"}}).description(""));
   app.add_option("--skip-lines", layout.skip_lines, "Lines to ignore at the top")

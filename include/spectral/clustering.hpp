@@ -58,10 +58,11 @@ class SpectralClustering {
   [[nodiscard]] auto fit_model(const Points& points, const ClusterCount& k,
                                const Options& options = {}) const {
     const auto& data = detail::as_data(points);
-    if (!data.scaling)
+    if (!data.scaling) {
       detail::fail(
           "fit_model needs coordinates to compare new points with; distances and neighbor_lists "
           "have none");
+    }
     detail::Spacing spacing;
     auto result = fit_data(data, k, options, &spacing);
     return Model(detail::trained(std::move(spacing), *data.scaling, std::move(result)));

@@ -89,8 +89,8 @@ TEST_CASE("Cancelling leaks nothing") {
     }};
     const std::int64_t alive = allocations_alive;
     const bool cancelled = message_of<Cancelled>([&] {
-                             (void)SpectralClustering{}.fit(points, 3, options);
-                           }) == Cancelled().what();
+      (void)SpectralClustering{}.fit(points, 3, options);
+    }) == Cancelled().what();
     const std::int64_t leaked = allocations_alive - alive;
     CAPTURE(name(stage));
     CHECK(cancelled);

@@ -17,10 +17,10 @@ std::vector<Progress> progress_of(const WatchedCall& call) {
   const std::thread::id caller = std::this_thread::get_id();
   std::atomic<bool> elsewhere = false;
   call({.threads = 2, .progress = [&](Progress progress) {
-          if (std::this_thread::get_id() != caller) elsewhere = true;
-          seen.push_back(progress);
-          return true;
-        }});
+    if (std::this_thread::get_id() != caller) elsewhere = true;
+    seen.push_back(progress);
+    return true;
+  }});
   CHECK(!elsewhere);
   return seen;
 }
@@ -69,8 +69,8 @@ TEST_CASE("Progress runs through every stage in order, on the calling thread") {
   CHECK(stages_of([&](const Options& options) { (void)pipeline.affinity(points, options); }) ==
         "search graph");
   CHECK(stages_of([&](const Options& options) {
-          (void)pipeline.fit_affinity(barbell(), 2, options);
-        }) == "graph solve label");
+    (void)pipeline.fit_affinity(barbell(), 2, options);
+  }) == "graph solve label");
 }
 
 TEST_CASE("Every call can be cancelled at every callback") {
@@ -83,8 +83,8 @@ TEST_CASE("Every call can be cancelled at every callback") {
   CHECK(cancel_at_each_callback(
             [&](const Options& options) { (void)pipeline.fit_model(points, 4, options); }) >= 8);
   CHECK(cancel_at_each_callback([&](const Options& options) {
-          (void)pipeline.fit_affinity(cycle(200), 4, options);
-        }) >= 6);
+    (void)pipeline.fit_affinity(cycle(200), 4, options);
+  }) >= 6);
   CHECK(cancel_at_each_callback(
             [&](const Options& options) { (void)model.predict(points, options); }) >= 2);
 }

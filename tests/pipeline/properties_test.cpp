@@ -70,11 +70,9 @@ TEST_CASE("Every k from 1 to n gives k clusters of points") {
   for (const AnyGraph& graph : point_graphs()) {
     for (const AnyClusterer& clusterer : all_clusterers()) {
       CAPTURE(policy_name(graph), policy_name(clusterer));
-      check_every_count(
-          [&](int k) {
-            return pipeline_of({.graph = graph, .clusterer = clusterer}).fit(points, k);
-          },
-          24);
+      check_every_count([&](int k) {
+        return pipeline_of({.graph = graph, .clusterer = clusterer}).fit(points, k);
+      }, 24);
     }
   }
 }
@@ -87,12 +85,10 @@ TEST_CASE("Every k from 1 to n gives k clusters of vertices") {
     for (const AnyLaplacian& laplacian : laplacians) {
       for (const AnyClusterer& clusterer : all_clusterers()) {
         CAPTURE(graph.sum(), policy_name(laplacian), policy_name(clusterer));
-        check_every_count(
-            [&](int k) {
-              return pipeline_of({.laplacian = laplacian, .clusterer = clusterer})
-                  .fit_affinity(graph, k);
-            },
-            12);
+        check_every_count([&](int k) {
+          return pipeline_of({.laplacian = laplacian, .clusterer = clusterer})
+              .fit_affinity(graph, k);
+        }, 12);
       }
     }
   }

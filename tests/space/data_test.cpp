@@ -20,8 +20,8 @@ Data<double> lists_for(const Matrix& distance, int count, bool with_self) {
   });
   return neighbor_lists(indices.cast<std::int64_t>(),
                         tabulate(indices.rows(), indices.cols(), [&](int i, int t) {
-                          return distance(i, static_cast<Index>(indices(i, t)));
-                        }));
+    return distance(i, static_cast<Index>(indices(i, t)));
+  }));
 }
 
 }  // namespace

@@ -43,57 +43,57 @@ inline DefinedLength fixed_length(double value) {
 /// When all points are equal, any length will do.
 inline DefinedLength tree_length() {
   return {"LongestMstEdge", LongestMstEdge{}, [](const Matrix& distance) {
-            const double longest = longest_prim_edge(distance);
-            return longest > 0 ? longest : 1;
-          }};
+    const double longest = longest_prim_edge(distance);
+    return longest > 0 ? longest : 1;
+  }};
 }
 
 /// When every point has m copies, the tree's rule steps in.
 inline DefinedLength mean_length(std::optional<int> m = {}) {
   return {concat("MeanKnnDistance{", count_name(m), "}"), MeanKnnDistance{m},
           [=](const Matrix& distance) {
-            const std::vector<double> lengths =
-                neighbor_distances(distance, m.value_or(log_rule(distance)));
-            double excess = 0;  // over the first, so that the mean of equal lengths is exact
-            for (const double length : lengths) excess += length - lengths[0];
-            const double mean = lengths[0] + excess / rows_in(distance);
-            return mean > 0 ? mean : tree_length().definition(distance);
-          }};
+    const std::vector<double> lengths =
+        neighbor_distances(distance, m.value_or(log_rule(distance)));
+    double excess = 0;  // over the first, so that the mean of equal lengths is exact
+    for (const double length : lengths) excess += length - lengths[0];
+    const double mean = lengths[0] + excess / rows_in(distance);
+    return mean > 0 ? mean : tree_length().definition(distance);
+  }};
 }
 
 inline DefinedKernel gaussian(const DefinedLength& sigma = mean_length()) {
   return {concat("Gaussian{", sigma.name, "}"), Gaussian{sigma.policy},
           [=](const Matrix& distance) {
-            const double width = sigma.definition(distance);
-            return tabulate_pairs(distance.rows(), [&](int i, int j) {
-              return std::exp(-std::pow(distance(i, j) / width, 2) / 2);
-            });
-          }};
+    const double width = sigma.definition(distance);
+    return tabulate_pairs(distance.rows(), [&](int i, int j) {
+      return std::exp(-std::pow(distance(i, j) / width, 2) / 2);
+    });
+  }};
 }
 
 inline DefinedKernel exponential(const DefinedLength& sigma = mean_length()) {
   return {concat("Exponential{", sigma.name, "}"), Exponential{sigma.policy},
           [=](const Matrix& distance) {
-            const double width = sigma.definition(distance);
-            return tabulate_pairs(distance.rows(),
-                                  [&](int i, int j) { return std::exp(-distance(i, j) / width); });
-          }};
+    const double width = sigma.definition(distance);
+    return tabulate_pairs(distance.rows(),
+                          [&](int i, int j) { return std::exp(-distance(i, j) / width); });
+  }};
 }
 
 /// A point with m copies takes the smallest scale of any other.
 inline DefinedKernel local_gaussian(std::optional<int> m = {}) {
   return {concat("LocalGaussian{", count_name(m), "}"), LocalGaussian{m},
           [=](const Matrix& distance) {
-            std::vector<double> scale =
-                neighbor_distances(distance, m.value_or(std::min(7, rows_in(distance) - 1)));
-            double smallest = infinity;
-            for (const double s : scale) smallest = s > 0 ? std::min(smallest, s) : smallest;
-            if (smallest == infinity) smallest = tree_length().definition(distance);
-            std::replace(scale.begin(), scale.end(), 0.0, smallest);
-            return tabulate_pairs(distance.rows(), [&](int i, int j) {
-              return std::exp(-(distance(i, j) / scale[i]) * (distance(i, j) / scale[j]));
-            });
-          }};
+    std::vector<double> scale =
+        neighbor_distances(distance, m.value_or(std::min(7, rows_in(distance) - 1)));
+    double smallest = infinity;
+    for (const double s : scale) smallest = s > 0 ? std::min(smallest, s) : smallest;
+    if (smallest == infinity) smallest = tree_length().definition(distance);
+    std::replace(scale.begin(), scale.end(), 0.0, smallest);
+    return tabulate_pairs(distance.rows(), [&](int i, int j) {
+      return std::exp(-(distance(i, j) / scale[i]) * (distance(i, j) / scale[j]));
+    });
+  }};
 }
 
 inline Matrix all_pairs(const Matrix& distance) {
@@ -107,10 +107,9 @@ inline DefinedGraph full_graph() { return {"FullGraph", FullGraph{}, all_pairs};
 inline DefinedGraph epsilon_graph(const DefinedLength& radius = tree_length()) {
   return {concat("EpsilonGraph{", radius.name, "}"), EpsilonGraph{radius.policy},
           [=](const Matrix& distance) {
-            const double epsilon = radius.definition(distance);
-            return tabulate_pairs(distance.rows(),
-                                  [&](int i, int j) { return distance(i, j) <= epsilon; });
-          }};
+    const double epsilon = radius.definition(distance);
+    return tabulate_pairs(distance.rows(), [&](int i, int j) { return distance(i, j) <= epsilon; });
+  }};
 }
 
 /// 1 where both ends list each other, and `one_sided` where only one does.
@@ -125,15 +124,15 @@ inline DefinedGraph knn_graph(std::optional<int> count = {}, Symmetry symmetry =
   const bool mean = symmetry == Symmetry::mean;
   return {concat("KnnGraph{", count_name(count), mean ? ", mean}" : "}"),
           KnnGraph{count ? Neighbors(*count) : Neighbors(), symmetry}, [=](const Matrix& distance) {
-            return neighbor_shares(distance, count.value_or(log_rule(distance)), mean ? 0.5 : 1);
-          }};
+    return neighbor_shares(distance, count.value_or(log_rule(distance)), mean ? 0.5 : 1);
+  }};
 }
 
 inline DefinedGraph mutual_knn_graph(std::optional<int> count = {}) {
   return {concat("MutualKnnGraph{", count_name(count), "}"),
           MutualKnnGraph{count ? Neighbors(*count) : Neighbors()}, [=](const Matrix& distance) {
-            return neighbor_shares(distance, count.value_or(log_rule(distance, 2)), 0);
-          }};
+    return neighbor_shares(distance, count.value_or(log_rule(distance, 2)), 0);
+  }};
 }
 
 }  // namespace spectral::test

@@ -36,9 +36,9 @@ bool is_sound(const Points<Scalar>& points) {
 bool is_sound(const Network& network) {
   return (network.names.empty() || std::ssize(network.names) == network.vertices) &&
          std::ranges::all_of(network.links, [&](const Link& link) {
-           return std::min(link.from, link.to) >= 0 &&
-                  std::max(link.from, link.to) < network.vertices && link.weight >= 0;
-         });
+    return std::min(link.from, link.to) >= 0 && std::max(link.from, link.to) < network.vertices &&
+           link.weight >= 0;
+  });
 }
 
 }  // namespace

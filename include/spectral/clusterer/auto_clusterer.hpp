@@ -92,9 +92,10 @@ class Labelling {
   // Any cut can be lowered by making the sizes uneven, so a rival pays for the entropy it loses.
   // It pays more on curves, where chance alone leaves gaps that are cheap to cut.
   [[nodiscard]] bool beats(const Partition& rival, Partition holder) const {
-    if (rival.smallest() <
-        std::min<double>(tiny_share * solution_.graph.size() / k_, std::max(1, holder.smallest())))
+    if (rival.smallest() < std::min<double>(tiny_share * solution_.graph.size() / k_,
+                                            std::max(1, holder.smallest()))) {
       return false;
+    }
     constexpr double margin = 0.2;
     constexpr double entropy_price = 6;
     const double loss = std::max(0.0, entropy(holder.shares()) - entropy(rival.shares()));
@@ -109,8 +110,9 @@ class Labelling {
   // Where clusters overlap, the cheapest cut follows the noise, and Gaussians place the border
   // better. They may double the cut, or raise it further for the likelihood that they gain.
   [[nodiscard]] Array<int> with_gaussian_borders(const Partition& holder) const {
-    if (solution_.coordinates.cols() != solution_.graph.size() || k_ > Mixture::most_clusters)
+    if (solution_.coordinates.cols() != solution_.graph.size() || k_ > Mixture::most_clusters) {
       return holder.labels();
+    }
     const Mixture mixture(solution_.coordinates, solution_.graph.vertex_weights(), holder.labels(),
                           k_, run_);
     if (!(mixture.gain() > 0)) return holder.labels();

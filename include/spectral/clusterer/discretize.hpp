@@ -31,8 +31,9 @@ struct Discretize {
       if (5000 * changed <= labels.size()) break;
       move_to_means(rows, embedding.weights, labels, directions, run);
       const double largest = *std::max_element(sizes.begin(), sizes.end());
-      for (Index c = 0; c < k; ++c)
+      for (Index c = 0; c < k; ++c) {
         directions.row(c) *= static_cast<float>(std::max(sizes[c] / largest, 1e-6));
+      }
     }
     return to_vector(labels);
   }

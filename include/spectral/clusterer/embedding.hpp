@@ -24,16 +24,18 @@ inline RowMatrix<float> embedded_rows(const RowMatrix<double>& vectors, Span<con
   const Index width = scales.size();
   const auto source = [&](Index i) { return &vectors(chosen.empty() ? i : chosen[i], 0); };
   const auto length_of = [&](const double* u) {
-    if (width > lanes)
+    if (width > lanes) {
       return Eigen::Map<const Eigen::VectorXd>(u, width).cwiseProduct(scales).norm();
+    }
     double squares = 0;
     for (Index j = 0; j < width; ++j) squares += (u[j] * scales[j]) * (u[j] * scales[j]);
     return std::sqrt(squares);
   };
   RowMatrix<float> rows = allocate<float>(chosen.empty() ? vectors.rows() : chosen.size(), width);
   double longest = 0;
-  for (Index i = 0; i < rows.rows() && !unit; ++i)
+  for (Index i = 0; i < rows.rows() && !unit; ++i) {
     longest = std::max(longest, length_of(source(i)));
+  }
   run.parallel_for(rows.rows(), grain_for(width), [&](Index begin, Index end) {
     for (Index i = begin; i < end; ++i) {
       const double length = unit ? length_of(source(i)) : longest;

@@ -18,12 +18,14 @@ inline RowMatrix<float> seeded_centers(const RowMatrix<float>& rows, Span<const 
   RowMatrix<float> apart(n, lanes);
   while (chosen.size() < count) {
     run.advance();
-    for (Index i = 0; i < n; ++i)
+    for (Index i = 0; i < n; ++i) {
       cumulative[i] = (i > 0 ? cumulative[i - 1] : 0) + weights[i] * nearest[i];
-    for (int& row : drawn)
+    }
+    for (int& row : drawn) {
       row = static_cast<int>(std::upper_bound(cumulative.begin(), cumulative.end() - 1,
                                               random.uniform() * cumulative.back()) -
                              cumulative.begin());
+    }
     multiply(strided(rows), padded(strided(rows_at(rows, drawn)).transposed()).data(), apart.data(),
              lanes);
     Eigen::Array<float, 1, lanes> drawn_norms;
@@ -47,8 +49,9 @@ inline RowMatrix<float> seeded_centers(const RowMatrix<float>& rows, Span<const 
 inline double inertia(const RowMatrix<float>& rows, Span<const double> weights,
                       const RowMatrix<float>& centers, const Array<int>& labels) {
   double sum = 0;
-  for (Index i = 0; i < rows.rows(); ++i)
+  for (Index i = 0; i < rows.rows(); ++i) {
     sum += weights[i] * (rows.row(i) - centers.row(labels[i])).squaredNorm();
+  }
   return sum;
 }
 
@@ -57,14 +60,11 @@ inline RowMatrix<float> best_centers(const RowMatrix<float>& rows, Span<const do
                                      Index count, int restarts, double settled, Run& run) {
   Array<RowMatrix<float>> centers(restarts);
   Array<double> costs(restarts);
-  run.parallel_for(
-      restarts, 1,
-      [&](Index r, Index) {
-        centers[r] = seeded_centers(rows, weights, count, Random(run.options().seed, r + 1), run);
-        const Array<int> labels = lloyd(rows, weights, centers[r], 100, settled, run);
-        costs[r] = inertia(rows, weights, centers[r], labels);
-      },
-      0.6);
+  run.parallel_for(restarts, 1, Until{0.6}, [&](Index r, Index) {
+    centers[r] = seeded_centers(rows, weights, count, Random(run.options().seed, r + 1), run);
+    const Array<int> labels = lloyd(rows, weights, centers[r], 100, settled, run);
+    costs[r] = inertia(rows, weights, centers[r], labels);
+  });
   return centers[std::min_element(costs.begin(), costs.end()) - costs.begin()];
 }
 

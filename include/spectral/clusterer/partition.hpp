@@ -11,21 +11,28 @@ namespace spectral::detail {
 class Partition {
  public:
   Partition(const Graph& graph, Array<int> labels, int count, Run& run)
-      : graph_(graph), run_(run), labels_(std::move(labels)), listed_(graph.size()) {
-    run.parallel_for(graph.size(), graph.grain(), [&](Index begin, Index end) {
+      : graph_(graph),
+        run_(run),
+        labels_(std::move(labels)),
+        clusters_(count),
+        listed_(graph.size()) {
+    const RowMatrix<double> zero = RowMatrix<double>::Zero(count, 3);
+    const RowMatrix<double> totals = run.parallel_sum(
+        graph.size(), graph.grain(), zero, [&](Index begin, Index end, RowMatrix<double>& sums) {
       for (Index i = begin; i < end; ++i) {
-        int foreign = 0;
-        graph.for_each_neighbor(i, [&](int j, double) { foreign |= labels_[j] ^ labels_[i]; });
-        listed_[i] = foreign != 0 ? 1 : 0;
+        const double cut = leaving(i);
+        listed_[i] = cut > 0 ? 1 : 0;
+        sums(labels_[i], 0) += cut;
+        sums(labels_[i], 1) += graph.degrees()[i];
+        sums(labels_[i], 2) += 1;
       }
     });
-    clusters_.resize(count);
+    for (int c = 0; c < count; ++c) {
+      clusters_[c] = {totals(c, 0), totals(c, 1), static_cast<int>(totals(c, 2))};
+    }
     for (int i = 0; i < graph.size(); ++i) {
-      clusters_[labels_[i]].volume += graph.degrees()[i];
-      ++clusters_[labels_[i]].size;
       if (listed_[i] != 0) border_.push_back(i);
     }
-    measure_cuts();
   }
 
   struct Cluster {
@@ -46,15 +53,17 @@ class Partition {
 
   [[nodiscard]] int smallest() const {
     return std::min_element(clusters_.begin(), clusters_.end(),
-                            [](const Cluster& a, const Cluster& b) { return a.size < b.size; })
-        ->size;
+                            [](const Cluster& a, const Cluster& b) {
+      return a.size < b.size;
+    })->size;
   }
 
   /// Each cluster's share of the vertices.
   [[nodiscard]] Array<double> shares() const {
     Array<double> parts;
-    for (const Cluster& cluster : clusters_)
+    for (const Cluster& cluster : clusters_) {
       parts.push_back(static_cast<double>(cluster.size) / graph_.size());
+    }
     return parts;
   }
 
@@ -62,10 +71,11 @@ class Partition {
   void lower_ncut() {
     move_vertices(
         [](const Cluster& from, const Cluster& to, double degree, double stay, double go) {
-          const Cluster left{from.cut - degree + 2 * stay, from.volume - degree};
-          const Cluster joined{to.cut + degree - 2 * go, to.volume + degree};
-          return from.ncut() + to.ncut() - left.ncut() - joined.ncut();
-        });
+      const Cluster left{from.cut - degree + 2 * stay, from.volume - degree};
+      const Cluster joined{to.cut + degree - 2 * go, to.volume + degree};
+      return from.ncut() + to.ncut() - left.ncut() - joined.ncut();
+    });
+    measure_cuts();
   }
 
   /// Moves single vertices to where they have more weight, while that raises the modularity.
@@ -91,9 +101,10 @@ class Partition {
       std::replace(target.begin(), target.end(), gone, kept);
       alive.resize(std::remove(alive.begin(), alive.end(), gone) - alive.begin());
     }
-    for (int& cluster : target)
+    for (int& cluster : target) {
       cluster =
           static_cast<int>(std::lower_bound(alive.begin(), alive.end(), cluster) - alive.begin());
+    }
     for (int& label : labels_) label = target[label];
     for (Index c = 0; c < alive.size(); ++c) clusters_[c] = clusters_[alive[c]];
     clusters_.resize(alive.size());
@@ -101,19 +112,28 @@ class Partition {
   }
 
  private:
-  // Sets the cuts, and returns the weight between each two clusters.
+  [[nodiscard]] double leaving(Index i) const {
+    double sum = 0;
+    graph_.for_each_neighbor(i, [&, own = labels_[i]](int j, double weight) {
+      sum += weight * static_cast<double>(labels_[j] != own);
+    });
+    return sum;
+  }
+
+  // Sets the cuts afresh, as updates lose tiny ones to rounding, and returns the weight between
+  // each two clusters.
   RowMatrix<double> measure_cuts() {
     const RowMatrix<double> zero = RowMatrix<double>::Zero(clusters_.size(), clusters_.size());
     RowMatrix<double> between =
         run_.parallel_sum(border_.size(), graph_.grain() + zero.size() / 4, zero,
                           [&](Index begin, Index end, RowMatrix<double>& sums) {
-                            for (Index at = begin; at < end; ++at) {
-                              const int own = labels_[border_[at]];
-                              graph_.for_each_neighbor(border_[at], [&](int j, double weight) {
-                                if (labels_[j] != own) sums(own, labels_[j]) += weight;
-                              });
-                            }
-                          });
+      for (Index at = begin; at < end; ++at) {
+        const int own = labels_[border_[at]];
+        graph_.for_each_neighbor(border_[at], [&](int j, double weight) {
+          if (labels_[j] != own) sums(own, labels_[j]) += weight;
+        });
+      }
+    });
     for (Index c = 0; c < clusters_.size(); ++c) clusters_[c].cut = between.row(c).sum();
     return between;
   }
@@ -173,7 +193,6 @@ class Partition {
       for (const int i : next) listed_[i] = 1;
       open = std::move(next);
     }
-    measure_cuts();
   }
 
   void move(int i, int to, const Array<double>& towards, Array<int>& next) {

@@ -13,8 +13,9 @@ struct PivotedQr {
   [[nodiscard]] static std::vector<int> label(const Embedding& embedding) {
     // Unit rows are all equally long, so the pivots are chosen on the lengths they had before.
     detail::Array<double> lengths(embedding.solution.pencil.unit_rows ? embedding.rows.rows() : 0);
-    for (Index i = 0; i < lengths.size(); ++i)
+    for (Index i = 0; i < lengths.size(); ++i) {
       lengths[i] = detail::leverage(embedding.solution, i, embedding.clusters);
+    }
     const detail::Array<int> pivots = detail::pivot_rows(embedding.rows, lengths, embedding.run);
     const RowMatrix<float> axes = detail::nearest_axes(detail::rows_at(embedding.rows, pivots));
     return detail::to_vector(detail::along_axes(embedding.rows, axes, true, embedding.run));

@@ -13,8 +13,9 @@ inline RowMatrix<float> nearest_axes(const RowMatrix<float>& directions) {
   const SymmetricEigen<double> gram = symmetric_eigen(product(strided(a), strided(a).transposed()));
   RowMatrix<double> turned = product(strided(gram.vectors).transposed(), strided(a));
   const double least = 1e-15 * gram.values[a.rows() - 1];
-  for (Index j = 0; j < a.rows(); ++j)
+  for (Index j = 0; j < a.rows(); ++j) {
     turned.row(j) *= gram.values[j] > least ? 1 / std::sqrt(gram.values[j]) : 0;
+  }
   return product(strided(gram.vectors), strided(turned)).cast<float>();
 }
 
@@ -27,9 +28,10 @@ inline Array<int> along_axes(const RowMatrix<float>& rows, const RowMatrix<float
     RowMatrix<float> reach(end - begin, columns.cols());
     multiply(rows_of(rows, begin, end), columns.data(), reach.data(), reach.cols());
     if (either_way) reach = reach.cwiseAbs();
-    for (Index r = 0; r < reach.rows(); ++r)
+    for (Index r = 0; r < reach.rows(); ++r) {
       labels[begin + r] = static_cast<int>(
           std::max_element(&reach(r, 0), &reach(r, 0) + axes.rows()) - &reach(r, 0));
+    }
   });
   return labels;
 }
@@ -46,8 +48,9 @@ inline Array<int> pivot_rows(const RowMatrix<float>& rows, Span<const double> le
   for (Index j = 0; j < width; ++j) {
     pivots.push_back(static_cast<int>(std::max_element(left.begin(), left.end()) - left.begin()));
     basis.row(j) = rows.row(pivots[j]);
-    for (Index before = 0; before < 2 * j; ++before)
+    for (Index before = 0; before < 2 * j; ++before) {
       basis.row(j) -= basis.row(j).dot(basis.row(before % j)) * basis.row(before % j);
+    }
     basis.row(j).normalize();
     left[pivots[j]] = -1;
     run.parallel_for(rows.rows(), grain_for(width / 8), [&](Index begin, Index end) {

@@ -20,8 +20,9 @@ class Sketch {
     const Array<int> pivots = pivot_rows(rows_, lengths, run);
     RowMatrix<float> directions = rows_at(rows_, pivots);
     const double longest = lengths[pivots[0]];
-    for (int c = 0; c < count; ++c)
+    for (int c = 0; c < count; ++c) {
       directions.row(c) *= static_cast<float>(lengths[pivots[c]] / longest);
+    }
     labels_ = along_axes(rows_, nearest_axes(directions), false, run);
     for (int c = 0; c < count; ++c) labels_[pivots[c]] = c;
     settle(count, steps);
@@ -34,8 +35,9 @@ class Sketch {
     const Eigen::VectorXd& values = solution_->pairs.values;
     if (width <= count || !(values[count] > values[0])) return;
     scales_.resize(width);
-    for (Index j = 0; j < width; ++j)
+    for (Index j = 0; j < width; ++j) {
       scales_[j] = std::exp(-std::min(50.0, (values[j] - values[0]) / (values[count] - values[0])));
+    }
     rows_ = unit_rows(sample_->vertices);
     settle(count, 30);
   }

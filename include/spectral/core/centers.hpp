@@ -64,13 +64,12 @@ inline Index matching_grain(const RowMatrix<float>& rows, Index count) {
 inline Index assign(const RowMatrix<float>& rows, const RowMatrix<float>& centers,
                     Array<int>& labels, Run& run) {
   const Centers table(centers);
-  return run.parallel_sum(
-      rows.rows(), matching_grain(rows, centers.rows()), Index{0},
-      [&](Index begin, Index end, Index& changed) {
-        table.match(rows_of(rows, begin, end), [&](Index r, const Centers::Match& match) {
-          changed += std::exchange(labels[begin + r], match.center) != match.center ? 1 : 0;
-        });
-      });
+  return run.parallel_sum(rows.rows(), matching_grain(rows, centers.rows()), Index{0},
+                          [&](Index begin, Index end, Index& changed) {
+    table.match(rows_of(rows, begin, end), [&](Index r, const Centers::Match& match) {
+      changed += std::exchange(labels[begin + r], match.center) != match.center ? 1 : 0;
+    });
+  });
 }
 
 /// Moves each centre to the weighted mean of its rows. A centre without rows stays where it is.
@@ -79,20 +78,21 @@ inline void move_to_means(const RowMatrix<float>& rows, Span<const double> weigh
                           const Array<int>& labels, RowMatrix<float>& centers, Run& run) {
   const Index width = rows.cols();
   const RowMatrix<double> zero = RowMatrix<double>::Zero(centers.rows(), width + 1);
-  const RowMatrix<double> totals = run.parallel_sum(
-      rows.rows(), 8 * centers.rows() + grain_for(width), zero,
-      [&](Index begin, Index end, RowMatrix<double>& sums) {
-        for (Index i = begin; i < end; ++i) {
-          const double weight = weights.empty() ? 1 : weights[i];
-          double* sum = &sums(labels[i], 0);
-          const float* row = &rows(i, 0);
-          for_each_index(width, [=](Index j) { sum[j] += weight * double{row[j]}; });
-          sum[width] += weight;
-        }
-      });
+  const RowMatrix<double> totals =
+      run.parallel_sum(rows.rows(), 8 * centers.rows() + grain_for(width), zero,
+                       [&](Index begin, Index end, RowMatrix<double>& sums) {
+    for (Index i = begin; i < end; ++i) {
+      const double weight = weights.empty() ? 1 : weights[i];
+      double* sum = &sums(labels[i], 0);
+      const float* row = &rows(i, 0);
+      for_each_index(width, [=](Index j) { sum[j] += weight * double{row[j]}; });
+      sum[width] += weight;
+    }
+  });
   for (Index c = 0; c < centers.rows(); ++c) {
-    for (Index j = 0; j < width && totals(c, width) > 0; ++j)
+    for (Index j = 0; j < width && totals(c, width) > 0; ++j) {
       centers(c, j) = static_cast<float>(totals(c, j) / totals(c, width));
+    }
   }
 }
 
@@ -102,8 +102,9 @@ inline Array<int> lloyd(const RowMatrix<float>& rows, Span<const double> weights
   Array<int> labels(rows.rows(), -1);
   for (int step = 0; step < most_steps; ++step) {
     if (static_cast<double>(assign(rows, centers, labels, run)) <=
-        settled * static_cast<double>(rows.rows()))
+        settled * static_cast<double>(rows.rows())) {
       break;
+    }
     if (step + 1 < most_steps) move_to_means(rows, weights, labels, centers, run);
   }
   return labels;
@@ -111,8 +112,9 @@ inline Array<int> lloyd(const RowMatrix<float>& rows, Span<const double> weights
 
 inline RowMatrix<float> rows_at(const RowMatrix<float>& rows, Span<const int> chosen) {
   RowMatrix<float> picked(chosen.size(), rows.cols());
-  for (Index i = 0; i < chosen.size(); ++i)
+  for (Index i = 0; i < chosen.size(); ++i) {
     std::copy_n(&rows(chosen[i], 0), rows.cols(), &picked(i, 0));
+  }
   return picked;
 }
 

@@ -20,14 +20,11 @@ struct Components {
 
 inline Components find_components(const Graph& graph, Run& run) {
   const int n = graph.size();
-  const DisjointSets sets(
-      n,
-      [&](int i, const auto& add) {
-        graph.for_each_neighbor(i, [&](int j, double weight) {
-          if (weight > 0) add(j);
-        });
-      },
-      run);
+  const DisjointSets sets(n, [&](int i, const auto& add) {
+    graph.for_each_neighbor(i, [&](int j, double weight) {
+      if (weight > 0) add(j);
+    });
+  }, run);
   Components found{sets.labels(), Array<int>(sets.count(), sets.count() == 1 ? n : 0)};
   if (found.count() == 1) return found;
 

@@ -54,8 +54,9 @@ class DisjointSets {
   /// Each member's set, numbered from 0 by first appearance.
   [[nodiscard]] Array<int> labels() const {
     Array<int> set_of(parent_.size());
-    for (int i = 0, next = 0; i < set_of.size(); ++i)
+    for (int i = 0, next = 0; i < set_of.size(); ++i) {
       set_of[i] = parent_[i] == i ? next++ : set_of[parent_[i]];
+    }
     return set_of;
   }
 

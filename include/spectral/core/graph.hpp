@@ -73,14 +73,11 @@ class Graph {
   /// Lets `fill(i, row)` write every row.
   template <class Fill>
   void write_rows(Run& run, const Fill& fill) {
-    run.parallel_for(
-        size(), grain(4),
-        [&](Index begin, Index end) {
-          for (Index i = begin; i < end; ++i) {
-            write_row(i, [&](const NewRow& edges) { fill(static_cast<int>(i), edges); });
-          }
-        },
-        1);
+    run.parallel_for(size(), grain(4), Until{1}, [&](Index begin, Index end) {
+      for (Index i = begin; i < end; ++i) {
+        write_row(i, [&](const NewRow& edges) { fill(static_cast<int>(i), edges); });
+      }
+    });
   }
 
   [[nodiscard]] int size() const { return static_cast<int>(degrees_.size()); }
@@ -105,10 +102,9 @@ class Graph {
   [[nodiscard]] Index count_edges(Run& run) const {
     return run.parallel_sum(entries(), detail::grain_for(1), Index{0},
                             [&](Index begin, Index end, Index& sum) {
-                              sum = std::count_if(weights_.data() + begin, weights_.data() + end,
-                                                  [](double weight) { return weight > 0; });
-                            }) /
-           2;
+      sum = std::count_if(weights_.data() + begin, weights_.data() + end,
+                          [](double weight) { return weight > 0; });
+    }) / 2;
   }
 
   /// Rows per task when an entry costs about `work` operations.

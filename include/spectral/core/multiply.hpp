@@ -43,11 +43,13 @@ template <int Rows, int Packs, int Lanes, class Real>
     for (int r = 0; r < Rows; ++r) left[r] = a.data + std::min(first + r, a.rows - 1) * a.row_step;
     for (Index t = 0; t < a.cols; ++t) {
 #pragma GCC unroll 2
-      for (Index p = 0; p < Packs; ++p)
+      for (Index p = 0; p < Packs; ++p) {
         std::memcpy(&right[p], b + t * width + p * Lanes, sizeof(Lane));
+      }
 #pragma GCC unroll 16
-      for (int i = 0; i < Rows * Packs; ++i)
+      for (int i = 0; i < Rows * Packs; ++i) {
         sums[i] += right[i % Packs] * left[i / Packs][t * a.col_step];
+      }
     }
 #pragma GCC unroll 16
     for (Index i = 0; i < Index{Rows} * Packs; ++i) {
@@ -66,11 +68,13 @@ void multiply(const Strided<Real>& a, const Real* b, Real* c, Index width) {
     constexpr int rows = decltype(bytes)::value == 64 ? 8 : 4;
     constexpr Index pair = Index{2} * full;
     Index col = 0;
-    for (; col + pair <= width; col += pair)
+    for (; col + pair <= width; col += pair) {
       multiply_panel<rows, 2, full>(a, b + col, c + col, width);
+    }
     if constexpr (full >= lanes) {
-      for (; col + full <= width; col += full)
+      for (; col + full <= width; col += full) {
         multiply_panel<8, 1, full>(a, b + col, c + col, width);
+      }
     }
     if constexpr (full > lanes) {
       if (col < width) multiply_panel<8, 1, lanes>(a, b + col, c + col, width);

@@ -12,6 +12,11 @@
 
 namespace spectral {
 
+/// The fraction of its stage that is done when a loop ends.
+struct Until {
+  double fraction;
+};
+
 /// One call of the library: its options, its threads, its clock and the report that it fills.
 class Run {
  public:
@@ -30,16 +35,20 @@ class Run {
   Report& report() { return report_; }
 
   /// Calls `work(begin, end)` on ranges of `grain` items, which the thread count does not change.
-  /// A loop that makes up the stage as far as `until` says so, for the progress callback.
-  void parallel_for(Index count, Index grain, detail::Callback<void(Index, Index)> work,
-                    double until = 0) {
+  void parallel_for(Index count, Index grain, detail::Callback<void(Index, Index)> work) {
+    parallel_for(count, grain, Until{0}, work);
+  }
+
+  /// The same for a loop that moves the stage's progress on.
+  void parallel_for(Index count, Index grain, Until end,
+                    detail::Callback<void(Index, Index)> work) {
+    const double until = end.fraction;
     const Index tasks = detail::divide_up(count, grain);
     const double from = until > 0 ? progress_.fraction : 0;
-    team_.run(
-        tasks, [&](Index task) { work(task * grain, std::min(count, (task + 1) * grain)); },
-        [&](Index task) {
-          advance(from + (until - from) * static_cast<double>(task) / static_cast<double>(tasks));
-        });
+    team_.run(tasks, [&](Index task) { work(task * grain, std::min(count, (task + 1) * grain)); },
+              [&](Index task) {
+      advance(from + (until - from) * static_cast<double>(task) / static_cast<double>(tasks));
+    });
   }
 
   /// Adds up `work(begin, end, sum)` over ranges, in an order the thread count does not change.

@@ -57,8 +57,9 @@ template <class T>
 [[gnu::always_inline]] inline void prefetch([[maybe_unused]] const T* data,
                                             [[maybe_unused]] Index count) {
 #ifdef __GNUC__
-  for (Index i = 0; i < std::min(count, 1024 / Index{sizeof(T)}); i += 64 / Index{sizeof(T)})
+  for (Index i = 0; i < std::min(count, 1024 / Index{sizeof(T)}); i += 64 / Index{sizeof(T)}) {
     __builtin_prefetch(data + i);
+  }
 #endif
 }
 

@@ -26,8 +26,9 @@ class ClusterCount {
 
   /// Throws unless the count suits this many points.
   void check(Index points) const {
-    if (!is_rule() && (min_ < 1 || min_ > points))
+    if (!is_rule() && (min_ < 1 || min_ > points)) {
       detail::fail("k is ", min_, "; it must be from 1 to the number of points, ", points);
+    }
     if (min_ < 1 || min_ > max_ || min_ > points) {
       detail::fail("the range of k is {.min = ", min_, ", .max = ", max_,
                    "}; it needs 1 <= min <= max, and min at most the number of points, ", points);
@@ -49,8 +50,9 @@ class ClusterCount {
   int choose(const detail::Solution& solution, int limit, Run& run) const {
     std::vector<Candidate>& candidates = run.report().candidates;
     for (int k = least(limit); is_rule() && k <= most(limit) && k < solution.pairs.values.size();
-         ++k)
+         ++k) {
       candidates.push_back({k, 0});
+    }
     if (candidates.empty()) return most(limit);
     score_(candidates, solution, run);
     const Candidate best =

@@ -13,8 +13,9 @@ struct Eigengap {
 
   static void score(std::vector<Candidate>& candidates, const detail::Solution& solution,
                     Run& /*run*/) {
-    for (auto& [k, score] : candidates)
+    for (auto& [k, score] : candidates) {
       score = solution.pairs.values[k] - solution.pairs.values[k - 1];
+    }
   }
 };
 

@@ -28,17 +28,16 @@ template <class Real>
 Eigen::VectorXd column_products(const Operator& op, const RowMatrix<Real>& a,
                                 const RowMatrix<Real>& b, Run& run) {
   const Eigen::VectorXd zero = Eigen::VectorXd::Zero(a.cols());
-  return run.parallel_sum(
-      a.rows(), grain_for(a.cols()), zero, [&](Index begin, Index end, Eigen::VectorXd& sums) {
-        double* sum = sums.data();
-        for (Index i = begin; i < end; ++i) {
-          const double share = op.share(i);
-          const Real* left = &a(i, 0);
-          const Real* right = &b(i, 0);
-          for_columns(a.cols(),
-                      [=](Index c) { sum[c] += share * double{left[c]} * double{right[c]}; });
-        }
-      });
+  return run.parallel_sum(a.rows(), grain_for(a.cols()), zero,
+                          [&](Index begin, Index end, Eigen::VectorXd& sums) {
+    double* sum = sums.data();
+    for (Index i = begin; i < end; ++i) {
+      const double share = op.share(i);
+      const Real* left = &a(i, 0);
+      const Real* right = &b(i, 0);
+      for_columns(a.cols(), [=](Index c) { sum[c] += share * double{left[c]} * double{right[c]}; });
+    }
+  });
 }
 
 /// Removes the null space exactly, by subtracting each component's mean.
@@ -48,13 +47,13 @@ void deflate(const Operator& op, RowMatrix<Real>& x, Run& run) {
   const RowMatrix<double> zero = RowMatrix<double>::Zero(op.nullity(), x.cols());
   const RowMatrix<double> totals = run.parallel_sum(
       x.rows(), grain_for(x.cols()), zero, [&](Index begin, Index end, RowMatrix<double>& sums) {
-        for (Index i = begin; i < end; ++i) {
-          const double share = op.share(i);
-          const Real* row = &x(i, 0);
-          double* sum = &sums(op.component(i), 0);
-          for_columns(x.cols(), [=](Index c) { sum[c] += share * double{row[c]}; });
-        }
-      });
+    for (Index i = begin; i < end; ++i) {
+      const double share = op.share(i);
+      const Real* row = &x(i, 0);
+      double* sum = &sums(op.component(i), 0);
+      for_columns(x.cols(), [=](Index c) { sum[c] += share * double{row[c]}; });
+    }
+  });
   RowMatrix<Real> means(totals.rows(), totals.cols());
   for (Index i = 0; i < means.size(); ++i) {
     means(i) = static_cast<Real>(totals(i) / op.component_share(i / means.cols()));
@@ -77,8 +76,9 @@ void add_noise(const Operator& op, RowMatrix<Real>& x, Index first, Index attemp
     Random random(seed, begin);
     for (Index i = begin; i < end; ++i) {
       const double scale = 3 / std::sqrt(op.share(i) * op.size());
-      for (Index c = first; c < x.cols(); ++c)
+      for (Index c = first; c < x.cols(); ++c) {
         x(i, c) += static_cast<Real>((random.uniform() - 0.5) * scale);
+      }
     }
   });
 }

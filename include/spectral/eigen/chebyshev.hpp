@@ -64,7 +64,9 @@ std::optional<Modes> chebyshev_modes(const Operator& op, const Goal& goal, int b
   int products = 4;
   {
     RowMatrix<Real> spare = allocate<Real>(start.rows(), start.cols());
-    Filter{std::min(mean, bound / 2), bound}.apply_to(op, start, spare, products, 0, run);
+    // The filter has roots above its cutoff, and the trace bounds the block's eigenvalues.
+    const double ceiling = mean * op.size() / static_cast<double>(op.size() - start.cols());
+    Filter{std::min(ceiling, 0.7 * bound), bound}.apply_to(op, start, spare, products, 0, run);
   }
   Subspace<Real> space(op, std::move(start), run);
 

@@ -87,8 +87,9 @@ bool lock_lowest(FlippedOperator<Real>& flipped, Index count, Real residual, int
   if (solver.info() != Spectra::CompInfo::Successful) return false;
   const Vector<Real> values = solver.eigenvalues();
   const auto vectors = solver.eigenvectors();
-  for (Index j = 0; j < count; ++j)
+  for (Index j = 0; j < count; ++j) {
     flipped.locked.push_back({flipped.top - values[j], vectors.col(j)});
+  }
   return true;
 }
 
@@ -101,15 +102,17 @@ std::optional<Modes> lanczos_modes(const Operator& op, const Goal& goal, int bud
   // An eigenvalue is within the residual of the truth, but the eigenvalues are not known yet.
   for (Real residual = std::max(0.02 * goal.tolerance, 1e-12);;) {
     pairs.clear();
-    if (goal.wanted > 0 && !lock_lowest(flipped, goal.wanted, residual, budget, random))
+    if (goal.wanted > 0 && !lock_lowest(flipped, goal.wanted, residual, budget, random)) {
       return std::nullopt;
+    }
     // One start vector sees one copy of a repeated eigenvalue. Search again until nothing is lower.
     for (bool missed = true; missed;) {
       if (!lock_lowest(flipped, 1, residual, budget, random)) return std::nullopt;
       Index at = pairs.size() - 1;
       missed = goal.wanted > 0 && pairs[at].value < pairs[goal.wanted - 1].value - residual;
-      for (; at > 0 && pairs[at].value < pairs[at - 1].value; --at)
+      for (; at > 0 && pairs[at].value < pairs[at - 1].value; --at) {
         std::swap(pairs[at], pairs[at - 1]);
+      }
       if (missed) pairs.pop_back();
     }
     const Real allowed = std::max(goal.allowed_error<Real>(0, pairs[0].value), 1e-12);
@@ -120,8 +123,9 @@ std::optional<Modes> lanczos_modes(const Operator& op, const Goal& goal, int bud
               .vectors = RowMatrix<double>(op.size(), goal.wanted + 1),
               .iterations = flipped.products()};
   for (Index j = 0; j <= goal.wanted; ++j) modes.values[j] = pairs[j].value;
-  for (Index j = 0; j <= goal.wanted; ++j)
+  for (Index j = 0; j <= goal.wanted; ++j) {
     modes.vectors.col(j) = pairs[j].vector.cwiseQuotient(flipped.root());
+  }
   return modes;
 }
 

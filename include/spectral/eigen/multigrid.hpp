@@ -5,27 +5,45 @@
 
 namespace spectral::detail {
 
-/// A symmetric multigrid cycle that approximates (P + shift)^-1 on a block.
+/// A symmetric multigrid cycle that approximates (P + shift)^-1 on a block of one level.
 template <class Real>
 class Multigrid {
  public:
   using Block = RowMatrix<Real>;
 
-  Multigrid(const Hierarchy& levels, Index width, Run& run)
-      : levels_(levels), width_(width), run_(run), work_(levels.depth() + 1) {
-    for (Index l = 0; l <= levels.depth(); ++l) {
+  Multigrid(const Hierarchy& levels, Index finest, Index width, Run& run)
+      : levels_(levels),
+        finest_(finest),
+        width_(width <= 64 ? width : 32),
+        run_(run),
+        work_(levels.depth() + 1) {
+    for (Index l = finest; l <= levels.depth(); ++l) {
       const Index rows = levels.level(l).size();
-      work_[l].guess = allocate<Real>(rows, width);
-      if (l == 0) continue;
-      work_[l].rhs = allocate<Real>(rows, width);
-      work_[l].solution = allocate<Real>(rows, width);
-      if (visited_twice(l)) work_[l].second = allocate<Real>(rows, width);
+      work_[l].guess = allocate<Real>(rows, width_);
+      if (l == finest && width_ == width) continue;
+      work_[l].rhs = allocate<Real>(rows, width_);
+      work_[l].solution = allocate<Real>(rows, width_);
+      if (l > finest && visited_twice(l)) work_[l].second = allocate<Real>(rows, width_);
     }
   }
 
-  void solve(Index l, double shift, const Block& rhs, Block& solution) {
+  void solve(double shift, const Block& rhs, Block& solution) {
     shift_ = shift;
-    cycle(l, rhs, solution);
+    if (rhs.cols() == width_) return cycle(finest_, rhs, solution);
+    // A wide block goes through in panels, which take less memory. The last may overlap.
+    Work& panel = work_[finest_];
+    for (Index next = 0; next < rhs.cols(); next += width_) {
+      const Index first = std::min(next, rhs.cols() - width_);
+      for_rows(panel.rhs, run_, [&](Index begin, Index end) {
+        for (Index i = begin; i < end; ++i) std::copy_n(&rhs(i, first), width_, &panel.rhs(i, 0));
+      });
+      cycle(finest_, panel.rhs, panel.solution);
+      for_rows(panel.rhs, run_, [&](Index begin, Index end) {
+        for (Index i = begin; i < end; ++i) {
+          std::copy_n(&panel.solution(i, 0), width_, &solution(i, first));
+        }
+      });
+    }
   }
 
  private:
@@ -111,6 +129,7 @@ class Multigrid {
   }
 
   const Hierarchy& levels_;
+  Index finest_;
   Index width_;
   Run& run_;
   Array<Work> work_;

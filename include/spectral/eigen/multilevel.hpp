@@ -14,35 +14,35 @@ template <class Real>
 class MultilevelSolver {
  public:
   MultilevelSolver(const Operator& op, const Goal& goal, Run& run)
-      : goal_(goal),
-        width_(goal.block_width()),
-        run_(run),
-        levels_(op, run),
-        multigrid_(levels_, width_, run) {}
+      : goal_(goal), width_(goal.block_width()), run_(run), levels_(op, run) {}
 
   std::optional<Modes> solve(int most_iterations) {
     Index l = 1;
     while (l <= levels_.depth() &&
-           levels_.level(l).size() - levels_.level(l).nullity() > std::max<Index>(32, 2 * width_))
+           levels_.level(l).size() - levels_.level(l).nullity() > std::max<Index>(32, 2 * width_)) {
       ++l;
+    }
     Block coarse;
     double highest = 0;  // of the wanted values
     if (l <= levels_.depth()) {
       const Modes modes = dense_modes(levels_.level(l), width_, run_);
       coarse = modes.vectors.cast<Real>();
-      if (coarse.cols() > 0)
+      if (coarse.cols() > 0) {
         highest = modes.values[std::min<Index>(std::max(goal_.wanted, 1), coarse.cols()) - 1];
+      }
     }
     while (true) {
       --l;
       // A mode that is rough on this level may be missing from the coarser one. Noise brings it in.
       // On the finest level the start is noise alone, so that such a mode has time to grow.
       const Operator& op = levels_.level(l);
-      const bool rough = op.has_potential() || highest > 0.3 * op.typical_diagonal();
+      const bool rough = op.has_potential() || highest > 0.3 * op.typical_diagonal() ||
+                         loose_vertices(op, highest).size() > width_;
       if (rough && l == 0) coarse = {};
       const Index trusted = rough ? 0 : coarse.cols();
       const bool from_noise = trusted < width_;
       Subspace<Real> space(op, carried_up(l, std::exchange(coarse, {}), trusted), run_);
+      if (l > 0 || !rough) offer_loose_vertices(op, space);
       if (l == 0) {
         if (!iterate(l, space, goal_, from_noise ? 3 : 1, most_iterations)) return std::nullopt;
         return space.modes(goal_, iterations_);
@@ -87,19 +87,22 @@ class MultilevelSolver {
     }
   }
 
-  // A vertex whose own Rayleigh quotient is low carries a mode that no coarser level could show.
-  void offer_loose_vertices(const Operator& op, Subspace<Real>& space, Block& spikes) {
+  // A vertex whose own Rayleigh quotient is not far above `value` carries a mode that no coarser
+  // level could show.
+  static Array<std::pair<double, int>> loose_vertices(const Operator& op, double value) {
     Array<std::pair<double, int>> loose;
-    const double ceiling = 2 * space.values()[goal_.wanted];
     for (int i = 0; i < op.size(); ++i) {
-      if (op.graph().degrees()[i] <= ceiling * op.mass(i) &&
-          (op.graph().degrees()[i] > 0 || op.has_potential())) {
-        loose.push_back({op.diagonal(i), i});
-      }
+      const double degree = op.graph().degrees()[i];
+      if (degree > 0 && degree <= 2 * value * op.mass(i)) loose.push_back({op.diagonal(i), i});
     }
+    return loose;
+  }
+
+  void offer_loose_vertices(const Operator& op, Subspace<Real>& space) {
+    Array<std::pair<double, int>> loose = loose_vertices(op, space.values()[goal_.wanted]);
     if (loose.empty()) return;
     std::sort(loose.begin(), loose.end());
-    spikes.setZero();
+    Block spikes = Block::Zero(op.size(), width_);
     for (Index c = 0; c < std::min(width_, loose.size()); ++c) {
       spikes(loose[c].second, c) = static_cast<Real>(1 / std::sqrt(op.share(loose[c].second)));
     }
@@ -130,8 +133,9 @@ class MultilevelSolver {
       const double drop = before[j] - value - 100 * std::numeric_limits<Real>::epsilon() * top;
       const double leeway = smooth && drop < 1.3 * energies[j] ? 3 : 0.35;
       if (!(error_of(std::max(energies[j], drop), value, top) <=
-            leeway * goal.allowed_error<Real>(j, value)))
+            leeway * goal.allowed_error<Real>(j, value))) {
         return false;
+      }
     }
     return true;
   }
@@ -140,25 +144,27 @@ class MultilevelSolver {
     const Operator& op = levels_.level(l);
     Block directions = allocate<Real>(op.size(), width_);
     Block momentum;
-    offer_loose_vertices(op, space, directions);
+    Multigrid<Real> multigrid(levels_, l, width_, run_);
     for (iterations_ = 1; iterations_ <= most; ++iterations_) {
       // The shift stops the cycle from blowing up modes near zero, which the block holds already.
       const double top = space.top_value();
-      multigrid_.solve(l, 0.1 * top + goal.allowed_error<Real>(0, 0), space.residuals(),
-                       directions);
+      multigrid.solve(0.1 * top + goal.allowed_error<Real>(0, 0), space.residuals(), directions);
       deflate(op, directions, run_);
       const Eigen::VectorXd before = space.values();
       const Eigen::VectorXd energies = column_products(op, space.residuals(), directions, run_);
       Array<int> settled;  // their directions are rounding noise, which would spoil the basis
       for (int j = 0; j < width_; ++j) {
-        if (error_of(energies[j], before[j], top) <= 1e-3 * goal.allowed_error<Real>(0, before[j]))
+        if (error_of(energies[j], before[j], top) <=
+            1e-3 * goal.allowed_error<Real>(0, before[j])) {
           settled.push_back(j);
+        }
       }
       const bool sound = space.full_rank() && iterations_ >= least;
       // Most problems are done in a step or two, so only the others pay for the momentum.
       space.improve({&directions, &momentum}, settled, iterations_ >= 3 ? &momentum : nullptr);
-      if (sound && space.full_rank() && close_enough(op, goal, space, energies, before))
+      if (sound && space.full_rank() && close_enough(op, goal, space, energies, before)) {
         return true;
+      }
       if (l == 0) run_.advance(1 - 1.0 / (2 + iterations_));
     }
     return false;
@@ -168,7 +174,6 @@ class MultilevelSolver {
   Index width_;
   Run& run_;
   Hierarchy levels_;
-  Multigrid<Real> multigrid_;
   int iterations_ = 0;
 };
 

@@ -59,8 +59,9 @@ class Operator {
       constexpr int narrow = std::min(full, int{lanes});
       Index col = 0;
       if constexpr (full > lanes) {
-        for (; col + Index{4} * full <= x.cols(); col += Index{4} * full)
+        for (; col + Index{4} * full <= x.cols(); col += Index{4} * full) {
           apply_panel<4, full>(x, col, begin, end, out);
+        }
       }
       if constexpr (2 * full > lanes) {
         for (; col + Index{2} * full <= x.cols(); col += Index{2} * full) {
@@ -70,8 +71,9 @@ class Operator {
       if constexpr (full > lanes) {
         for (; col + full <= x.cols(); col += full) apply_panel<1, full>(x, col, begin, end, out);
       }
-      for (; col < x.cols(); col += lanes)
+      for (; col < x.cols(); col += lanes) {
         apply_panel<lanes / narrow, narrow>(x, col, begin, end, out);
+      }
     });
   }
 
@@ -92,8 +94,9 @@ class Operator {
       Lane sums[std::size_t{ways} * Packs] = {};
       // NOLINTEND(modernize-avoid-c-arrays)
 #pragma GCC unroll 4
-      for (Index p = 0; p < Packs; ++p)
+      for (Index p = 0; p < Packs; ++p) {
         std::memcpy(&own[p], panel + i * width + p * Lanes, sizeof(Lane));
+      }
       const auto add = [&](Index e, Lane* sum) SPECTRAL_INLINE_LAMBDA {
         const auto weight = static_cast<Real>(edges.weights[e] * per_mass);
 #pragma GCC unroll 4

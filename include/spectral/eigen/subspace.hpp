@@ -98,10 +98,12 @@ class Subspace {
     update_residuals();
   }
 
+  /// Ends the iteration.
   Modes modes(const Goal& goal, int iterations) {
     const Index wanted = goal.wanted;
     const Index count = std::min(wanted + goal.spare, x_.cols());
     const Eigen::VectorXd squares = column_products(op_, residuals_, residuals_, run_);
+    residuals_ = {};
     Modes found{.values = values_.head(count),
                 .vectors = allocate<double>(x_.rows(), count),
                 .residual = wanted > 0 ? std::sqrt(squares.head(wanted).maxCoeff()) : 0,
@@ -139,34 +141,34 @@ class Subspace {
     const Index total = width * parts.size();
     const RowMatrix<double> zero = RowMatrix<double>::Zero(2 * total, total);
     const Index grain = std::min(batch, op_.graph().grain());
-    return run_.parallel_sum(
-        x_.rows(), grain, zero, [&](Index begin, Index end, RowMatrix<double>& sums) {
-          const Index most = std::min(batch, end - begin);
-          Block images(most * parts.size(), width);
-          Block weighted(most, width);
-          Block tile(width, width);
-          for (Index first = begin; first < end; first += batch) {
-            const Index rows = std::min(batch, end - first);
-            for (Index j = 0; j < parts.size(); ++j) {
-              if (j > 0) op_.apply(*parts[j], first, first + rows, &images(j * most, 0));
-              for (Index i = 0; i < rows; ++i) {
-                const auto share = static_cast<Real>(op_.share(first + i));
-                const Real* row = &(*parts[j])(first + i, 0);
-                Real* out = &weighted(i, 0);
-                for_columns(width, [=](Index c) { out[c] = share * row[c]; });
-              }
-              const auto add = [&](const Real* right, Index top, Index left) {
-                multiply(rows_of(weighted, 0, rows).transposed(), right, tile.data(), width);
-                sums.block(top, left, width, width) += tile.template cast<double>();
-              };
-              for (Index i = 0; i <= j; ++i) {
-                add(&(*parts[i])(first, 0), j * width, i * width);
-                add(i == 0 ? &residuals_(first, 0) : &images(i * most, 0), total + j * width,
-                    i * width);
-              }
-            }
+    return run_.parallel_sum(x_.rows(), grain, zero,
+                             [&](Index begin, Index end, RowMatrix<double>& sums) {
+      const Index most = std::min(batch, end - begin);
+      Block images(most * parts.size(), width);
+      Block weighted(most, width);
+      Block tile(width, width);
+      for (Index first = begin; first < end; first += batch) {
+        const Index rows = std::min(batch, end - first);
+        for (Index j = 0; j < parts.size(); ++j) {
+          if (j > 0) op_.apply(*parts[j], first, first + rows, &images(j * most, 0));
+          for (Index i = 0; i < rows; ++i) {
+            const auto share = static_cast<Real>(op_.share(first + i));
+            const Real* row = &(*parts[j])(first + i, 0);
+            Real* out = &weighted(i, 0);
+            for_columns(width, [=](Index c) { out[c] = share * row[c]; });
           }
-        });
+          const auto add = [&](const Real* right, Index top, Index left) {
+            multiply(rows_of(weighted, 0, rows).transposed(), right, tile.data(), width);
+            sums.block(top, left, width, width) += tile.template cast<double>();
+          };
+          for (Index i = 0; i <= j; ++i) {
+            add(&(*parts[i])(first, 0), j * width, i * width);
+            add(i == 0 ? &residuals_(first, 0) : &images(i * most, 0), total + j * width,
+                i * width);
+          }
+        }
+      }
+    });
   }
 
   // Solves the projected problem. Sets the values and the rank, and returns a column per vector.
@@ -201,17 +203,15 @@ class Subspace {
     const Index width = x_.cols();
     run_.parallel_for(x_.rows(), std::max<Index>(32, grain_for(width)),
                       [&](Index begin, Index end) {
-                        Block sum = Block::Zero(end - begin, width);
-                        Block term(end - begin, width);
-                        for (Index j = parts.size() - 1; j >= 0; --j) {
-                          if (j == 0 && step != nullptr)
-                            std::copy_n(sum.data(), sum.size(), &(*step)(begin, 0));
-                          multiply(rows_of(*parts[j], begin, end), &coefficients(j * width, 0),
-                                   term.data(), width);
-                          sum += term;
-                        }
-                        std::copy_n(sum.data(), sum.size(), &result(begin, 0));
-                      });
+      Block sum = Block::Zero(end - begin, width);
+      Block term(end - begin, width);
+      for (Index j = parts.size() - 1; j >= 0; --j) {
+        if (j == 0 && step != nullptr) std::copy_n(sum.data(), sum.size(), &(*step)(begin, 0));
+        multiply(rows_of(*parts[j], begin, end), &coefficients(j * width, 0), term.data(), width);
+        sum += term;
+      }
+      std::copy_n(sum.data(), sum.size(), &result(begin, 0));
+    });
   }
 
   const Operator& op_;

@@ -41,9 +41,9 @@ struct AutoGraph {
     // Tight clumps, such as near copies, shatter the graph. Only then can tiny parts add up to a
     // cluster.
     const bool shattered =
-        2 * std::accumulate(sizes.begin(), sizes.end(), 0,
-                            [&](int sum, int size) { return sum + (sizable(size) ? size : 0); }) <
-        geometry.size();
+        2 * std::accumulate(sizes.begin(), sizes.end(), 0, [&](int sum, int size) {
+      return sum + (sizable(size) ? size : 0);
+    }) < geometry.size();
     std::sort(links.begin(), links.end());
     DisjointSets joined(static_cast<int>(sizes.size()));
     Array<Link> used;
@@ -56,8 +56,9 @@ struct AutoGraph {
       sizes[a] = sizes[b] = shattered ? sizes[a] + sizes[b] : std::max(sizes[a], sizes[b]);
     }
     if (between_sizable.size() < clusters - 1) return links;
-    for (Index at = 0; at < between_sizable.size() - (clusters - 1); ++at)
+    for (Index at = 0; at < between_sizable.size() - (clusters - 1); ++at) {
       used.push_back(between_sizable[at]);
+    }
     return used;
   }
 };

@@ -20,8 +20,9 @@ struct EpsilonGraph {
     const Similarity similarity = kernel.bind_or(Unweighted{}, geometry);
     geometry.run().enter(Stage::graph);
     const double share = detail::share_within(geometry, epsilon);
-    if (share > detail::complete_share)
+    if (share > detail::complete_share) {
       return detail::complete_graph(geometry, similarity, epsilon);
+    }
     return detail::graph_from_radius(geometry, similarity, epsilon, share, {});
   }
 };

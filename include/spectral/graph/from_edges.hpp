@@ -44,8 +44,9 @@ inline Graph graph_from_edges(const std::vector<Edge>& edges, Geometry& geometry
                               const Similarity& similarity) {
   geometry.run().enter(Stage::graph);
   Graph::require_memory(2 * static_cast<double>(edges.size()), geometry.run());
-  if (Span<const Edge>(edges).size() > most_points)
+  if (Span<const Edge>(edges).size() > most_points) {
     fail("the graph policy gave ", edges.size(), " edges; the limit is ", most_points);
+  }
   Array<int> ends;
   for (const Edge& edge : edges) {
     if (std::min(edge.from, edge.to) < 0 || std::max(edge.from, edge.to) >= geometry.size()) {
@@ -58,14 +59,13 @@ inline Graph graph_from_edges(const std::vector<Edge>& edges, Geometry& geometry
   const Groups ends_at(ends, geometry.size());
   return weighed(graph_of_lengths(geometry,
                                   [&](int i, const auto& add) {
-                                    Array<int> others(ends_at[i]);
-                                    for (int& end : others) end = ends[end + 1 - 2 * (end % 2)];
-                                    std::sort(others.begin(), others.end());
-                                    for (Index t = 0; t < others.size(); ++t) {
-                                      if (others[t] != i && (t == 0 || others[t] != others[t - 1]))
-                                        add(others[t]);
-                                    }
-                                  }),
+    Array<int> others(ends_at[i]);
+    for (int& end : others) end = ends[end + 1 - 2 * (end % 2)];
+    std::sort(others.begin(), others.end());
+    for (Index t = 0; t < others.size(); ++t) {
+      if (others[t] != i && (t == 0 || others[t] != others[t - 1])) add(others[t]);
+    }
+  }),
                  similarity, geometry.run());
 }
 

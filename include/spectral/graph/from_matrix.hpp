@@ -28,11 +28,12 @@ MatrixLines lines_of(const Eigen::DenseBase<Derived>& matrix) {
   const bool row_major = view.col_step <= view.row_step;
   return {view.rows, view.cols, row_major, true,
           [view, row_major](Index line, Array<int>& places, Array<double>& values) {
-            if (places.empty()) places = sequence(view.rows);
-            values.resize(view.rows);
-            for (Index j = 0; j < view.rows; ++j)
-              values[j] = static_cast<double>(row_major ? view(line, j) : view(j, line));
-          }};
+    if (places.empty()) places = sequence(view.rows);
+    values.resize(view.rows);
+    for (Index j = 0; j < view.rows; ++j) {
+      values[j] = static_cast<double>(row_major ? view(line, j) : view(j, line));
+    }
+  }};
 }
 
 template <class Derived>
@@ -43,34 +44,33 @@ MatrixLines lines_of(const Eigen::SparseMatrixBase<Derived>& matrix) {
   const auto view = std::make_shared<const Eigen::Ref<const Plain>>(matrix.derived());
   return {view->rows(), view->cols(), Derived::IsRowMajor, false,
           [view](Index line, Array<int>& places, Array<double>& values) {
-            const Index first = view->outerIndexPtr()[line];
-            const Index size = view->isCompressed() ? view->outerIndexPtr()[line + 1] - first
-                                                    : view->innerNonZeroPtr()[line];
-            places.resize(size);
-            values.resize(size);
-            for (Index e = 0; e < size; ++e) {
-              places[e] = static_cast<int>(view->innerIndexPtr()[first + e]);
-              values[e] = static_cast<double>(view->valuePtr()[first + e]);
-            }
-          }};
+    const Index first = view->outerIndexPtr()[line];
+    const Index size = view->isCompressed() ? view->outerIndexPtr()[line + 1] - first
+                                            : view->innerNonZeroPtr()[line];
+    places.resize(size);
+    values.resize(size);
+    for (Index e = 0; e < size; ++e) {
+      places[e] = static_cast<int>(view->innerIndexPtr()[first + e]);
+      values[e] = static_cast<double>(view->valuePtr()[first + e]);
+    }
+  }};
 }
 
 /// Whether the matrix is symmetric to the last bit. Each entry adds a hash of its value and its two
 /// ends, and its mirror image takes it away, so no entry has to be looked up.
 inline bool exactly_symmetric(const Graph& graph, Run& run) {
-  const std::uint64_t balance = run.parallel_sum(
-      graph.size(), graph.grain(), std::uint64_t{0},
-      [&](Index begin, Index end, std::uint64_t& sum) {
-        for (auto i = static_cast<int>(begin); i < end; ++i) {
-          graph.for_each_neighbor(i, [&](int j, double weight) {
-            const std::uint64_t ends = (static_cast<std::uint64_t>(std::min(i, j)) << 32U) |
-                                       static_cast<std::uint64_t>(std::max(i, j));
-            const std::uint64_t hash =
-                weight > 0 ? scramble(scramble(ends) + std::bit_cast<std::uint64_t>(weight)) : 0;
-            sum += i < j ? hash : 0 - hash;
-          });
-        }
+  const std::uint64_t balance = run.parallel_sum(graph.size(), graph.grain(), std::uint64_t{0},
+                                                 [&](Index begin, Index end, std::uint64_t& sum) {
+    for (auto i = static_cast<int>(begin); i < end; ++i) {
+      graph.for_each_neighbor(i, [&](int j, double weight) {
+        const std::uint64_t ends = (static_cast<std::uint64_t>(std::min(i, j)) << 32U) |
+                                   static_cast<std::uint64_t>(std::max(i, j));
+        const std::uint64_t hash =
+            weight > 0 ? scramble(scramble(ends) + std::bit_cast<std::uint64_t>(weight)) : 0;
+        sum += i < j ? hash : 0 - hash;
       });
+    }
+  });
   return balance == 0;
 }
 
@@ -103,8 +103,9 @@ inline void symmetrize(Graph& graph, bool row_major, Run& run) {
 
 /// The diagonal is checked, and then ignored.
 inline Graph graph_from_matrix(const MatrixLines& matrix, Run& run) {
-  if (matrix.rows != matrix.cols)
+  if (matrix.rows != matrix.cols) {
     fail("the affinity is ", matrix.rows, " x ", matrix.cols, "; it must be square");
+  }
   const int n = checked_count(matrix.rows);
   const auto for_each_line = [&](const auto& use) {
     run.parallel_for(n, matrix.dense ? grain_for(n) : 512, [&](Index begin, Index end) {
@@ -148,8 +149,9 @@ inline Graph graph_from_matrix(const MatrixLines& matrix, Run& run) {
     });
   });
   const double heaviest = graph.degrees().maxCoeff();
-  if (heaviest > 0 && heaviest < 1e-280)
+  if (heaviest > 0 && heaviest < 1e-280) {
     fail("the affinity's largest row sum is ", heaviest, "; scale it to at least 1e-280");
+  }
   if (!exactly_symmetric(graph, run)) symmetrize(graph, matrix.row_major, run);
   return graph;
 }

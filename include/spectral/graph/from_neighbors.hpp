@@ -60,24 +60,22 @@ class NeighborGraphWriter {
   // Returns how many entries of its own list each row keeps.
   Array<int> find_mutual() {
     Array<int> kept(table_.size());
-    run_.parallel_for(
-        table_.size(), grain_for(4 * count_),
-        [&](Index begin, Index end) {
-          // Captured by value, as a store of a byte might change anything in memory.
-          with_widest_vectors([&, begin, end, count = count_, stride = table_.stride(),
-                               lists = table_.neighbors(0).data(), mutual = mutual_.data()](auto) {
-            for (auto i = static_cast<int>(begin); i < end; ++i) {
-              int found = 0;
-              for (Index t = 0; t < count; ++t) {
-                const int listed = contains({lists + lists[i * stride + t] * stride, count}, i);
-                mutual[i * count + t] = static_cast<std::uint8_t>(listed);
-                found += listed;
-              }
-              kept[i] = linking_.one_sided > 0 ? table_.count() : found;
-            }
-          });
-        },
-        0.2);
+    run_.parallel_for(table_.size(), grain_for(4 * count_), Until{0.2},
+                      [&](Index begin, Index end) {
+      // Captured by value, as a store of a byte might change anything in memory.
+      with_widest_vectors([&, begin, end, count = count_, stride = table_.stride(),
+                           lists = table_.neighbors(0).data(), mutual = mutual_.data()](auto) {
+        for (auto i = static_cast<int>(begin); i < end; ++i) {
+          int found = 0;
+          for (Index t = 0; t < count; ++t) {
+            const int listed = contains({lists + lists[i * stride + t] * stride, count}, i);
+            mutual[i * count + t] = static_cast<std::uint8_t>(listed);
+            found += listed;
+          }
+          kept[i] = linking_.one_sided > 0 ? table_.count() : found;
+        }
+      });
+    });
     return kept;
   }
 

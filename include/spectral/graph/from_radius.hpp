@@ -31,13 +31,11 @@ inline double share_within(Geometry& geometry, double radius) {
       Random(0).sample(geometry.size(), std::clamp(50'000'000 / geometry.size(), 16, 256));
   const double pairs =
       geometry.run().parallel_sum(sample.size(), 8, 0.0, [&](Index begin, Index end, double& sum) {
-        geometry.space().within(
-            radius, Span<const int>(sample).slice(begin, end),
-            [&](int, Span<const int> near, Span<const double>) {
-              sum += static_cast<double>(near.size());
-            },
-            geometry.run());
-      });
+    geometry.space().within(radius, Span<const int>(sample).slice(begin, end),
+                            [&](int, Span<const int> near, Span<const double>) {
+      sum += static_cast<double>(near.size());
+    }, geometry.run());
+  });
   return pairs / static_cast<double>(sample.size()) / geometry.size();
 }
 
@@ -50,16 +48,14 @@ inline Graph graph_from_radius(Geometry& geometry, const Similarity& similarity,
   Run& run = geometry.run();
   const int n = geometry.size();
   // The sample may overstate the size, so only a clear excess is refused before counting.
-  if (12 * share * n * n > 1.5 * static_cast<double>(run.options().memory_limit))
+  if (12 * share * n * n > 1.5 * static_cast<double>(run.options().memory_limit)) {
     Graph::require_memory(share * n * n, run);
+  }
   const Array<int> all = sequence(n);
   const auto for_each_row = [&](double until, Space::Found found) {
-    run.parallel_for(
-        n, 256,
-        [&](Index begin, Index end) {
-          geometry.space().within(radius, Span<const int>(all).slice(begin, end), found, run);
-        },
-        until);
+    run.parallel_for(n, 256, Until{until}, [&](Index begin, Index end) {
+      geometry.space().within(radius, Span<const int>(all).slice(begin, end), found, run);
+    });
   };
   // Searching twice takes half the memory of keeping what the first search found.
   Array<int> sizes(n);

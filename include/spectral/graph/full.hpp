@@ -17,8 +17,9 @@ struct FullGraph {
     const Similarity similarity = kernel.bind_or(Gaussian{}, geometry);
     geometry.run().enter(Stage::graph);
     const double share = detail::share_within(geometry, similarity.reach);
-    if (share > detail::complete_share || geometry.size() <= 512)
+    if (share > detail::complete_share || geometry.size() <= 512) {
       return detail::complete_graph(geometry, similarity, detail::unlimited);
+    }
     return detail::graph_from_radius(geometry, similarity, similarity.reach, share,
                                      outlier_links(geometry, similarity.reach));
   }
@@ -33,8 +34,9 @@ struct FullGraph {
         const int j = table.neighbors(i)[t];
         const Span<const int> back = table.neighbors(j);
         const bool listed_already = j < i && std::find(back.begin(), back.end(), i) != back.end();
-        if (table.distances(i)[t] > reach && !listed_already)
+        if (table.distances(i)[t] > reach && !listed_already) {
           links.push_back({table.distances(i)[t], i, j});
+        }
       }
     }
     return links;

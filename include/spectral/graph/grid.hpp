@@ -18,8 +18,9 @@ struct ContrastKernel {
     const double width = mean > 0 ? mean : 1;
     geometry.run().report().sigma = width;
     return {[width](int, Span<const int> others, double* values) {
-      for (Index t = 0; t < others.size(); ++t)
+      for (Index t = 0; t < others.size(); ++t) {
         values[t] = 0.5 * (values[t] / width) * (values[t] / width);
+      }
       decay(values, others.size());
       for (Index t = 0; t < others.size(); ++t) values[t] += 1e-4;
     }};

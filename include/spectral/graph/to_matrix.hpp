@@ -19,11 +19,9 @@ Eigen::SparseMatrix<Scalar> sparse_matrix(int n, Callback<void(int, Entries&)> l
       for (auto j = static_cast<int>(begin); j < end; ++j) {
         entries.clear();
         list(j, entries);
-        entries.resize(std::remove_if(entries.begin(), entries.end(),
-                                      [](const auto& entry) {
-                                        return static_cast<Scalar>(entry.second) == 0;
-                                      }) -
-                       entries.begin());
+        entries.resize(std::remove_if(entries.begin(), entries.end(), [](const auto& entry) {
+          return static_cast<Scalar>(entry.second) == 0;
+        }) - entries.begin());
         use(j, entries);
       }
     });

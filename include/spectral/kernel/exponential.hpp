@@ -16,10 +16,9 @@ struct Exponential {
     const double width = sigma.resolve(geometry, "Exponential::sigma");
     geometry.run().report().sigma = width;
     return {[width](int, Span<const int> others, double* values) {
-              detail::for_each_index(others.size(), [=](Index t) { values[t] /= width; });
-              detail::decay(values, others.size());
-            },
-            width * detail::negligible_exponent};
+      detail::for_each_index(others.size(), [=](Index t) { values[t] /= width; });
+      detail::decay(values, others.size());
+    }, width * detail::negligible_exponent};
   }
 };
 

@@ -16,12 +16,11 @@ struct Gaussian {
     const double width = sigma.resolve(geometry, "Gaussian::sigma");
     geometry.run().report().sigma = width;
     return {[width](int, Span<const int> others, double* values) {
-              detail::for_each_index(others.size(), [=](Index t) {
-                values[t] = 0.5 * (values[t] / width) * (values[t] / width);
-              });
-              detail::decay(values, others.size());
-            },
-            width * std::sqrt(2 * detail::negligible_exponent)};
+      detail::for_each_index(others.size(), [=](Index t) {
+        values[t] = 0.5 * (values[t] / width) * (values[t] / width);
+      });
+      detail::decay(values, others.size());
+    }, width * std::sqrt(2 * detail::negligible_exponent)};
   }
 };
 

@@ -16,17 +16,17 @@ struct LocalGaussian {
   [[nodiscard]] int neighbors_needed(int /*points*/) const { return neighbor.value_or(7); }
 
   [[nodiscard]] Similarity bind(Geometry& geometry) const {
-    if (neighbor)
+    if (neighbor) {
       detail::checked_neighbors(*neighbor, geometry.most_neighbors(), "LocalGaussian::neighbor");
+    }
     const int m = neighbors_needed(geometry.size());
     const auto scales = detail::local_scales(geometry, m, m);
-    return {
-        [scales](int i, Span<const int> others, double* values) {
-          for (Index t = 0; t < others.size(); ++t)
-            values[t] = (values[t] / (*scales)[i]) * (values[t] / (*scales)[others[t]]);
-          detail::decay(values, others.size());
-        },
-        *std::max_element(scales->begin(), scales->end()) * std::sqrt(detail::negligible_exponent)};
+    return {[scales](int i, Span<const int> others, double* values) {
+      for (Index t = 0; t < others.size(); ++t) {
+        values[t] = (values[t] / (*scales)[i]) * (values[t] / (*scales)[others[t]]);
+      }
+      detail::decay(values, others.size());
+    }, *std::max_element(scales->begin(), scales->end()) * std::sqrt(detail::negligible_exponent)};
   }
 };
 

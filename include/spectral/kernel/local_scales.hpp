@@ -21,10 +21,12 @@ inline std::shared_ptr<Array<double>> local_scales(Geometry& geometry, int first
   });
   double smallest = unlimited;
   for (const double scale : *scales) smallest = scale > 0 ? std::min(smallest, scale) : smallest;
-  if (smallest == unlimited && geometry.space().measurable())
+  if (smallest == unlimited && geometry.space().measurable()) {
     smallest = geometry.longest_mst_edge();
-  for (double& scale : *scales)
+  }
+  for (double& scale : *scales) {
     scale = scale > 0 ? scale : (smallest > 0 && smallest < unlimited ? smallest : 1);
+  }
   return scales;
 }
 

@@ -51,8 +51,9 @@ inline void decay(double* values, Index count) {
         const double r = (-capped - n * 0x1.62e42fee00000p-1) - n * 0x1.a39ef35793c76p-33;
         double series = inverse_factorials.back();
 #pragma GCC unroll 16
-        for (std::size_t term = inverse_factorials.size() - 1; term > 0; --term)
+        for (std::size_t term = inverse_factorials.size() - 1; term > 0; --term) {
           series = series * r + inverse_factorials[term - 1];
+        }
         x[c] = series * std::bit_cast<double>(power << 52U);
       }
       for (Index c = 0; c < used && x == tail.data(); ++c) values[first + c] = x[c];

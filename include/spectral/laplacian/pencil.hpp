@@ -20,16 +20,19 @@ namespace detail {
 
 /// Throws if a policy made a bad pencil, and makes the mass positive.
 inline Pencil checked(Pencil pencil, const Graph& graph) {
-  if (!(pencil.shift >= 0 && pencil.shift < unlimited))
+  if (!(pencil.shift >= 0 && pencil.shift < unlimited)) {
     fail("Pencil::shift is ", pencil.shift, "; it must be finite and not negative");
-  if (pencil.mass.size() != graph.size())
+  }
+  if (pencil.mass.size() != graph.size()) {
     fail("Pencil::mass has ", pencil.mass.size(), " entries; it needs one for each of the ",
          graph.size(), " vertices");
+  }
   const double mean = pencil.mass.sum() / graph.size();
   for (Index i = 0; i < graph.size(); ++i) {
     double& mass = pencil.mass[i];
-    if (!(mass >= 0 && mass < unlimited))
+    if (!(mass >= 0 && mass < unlimited)) {
       fail("Pencil::mass[", i, "] is ", mass, "; it must be finite and not negative");
+    }
     mass = mass > 0 ? std::max({mass, 1e-305, 1e-300 * mean}) : (mean > 0 ? mean : 1);
   }
   return pencil;
@@ -47,16 +50,13 @@ Eigen::SparseMatrix<RealOf<Matrix>> laplacian_matrix(const Policy& policy, const
   const Graph graph = graph_from_matrix(lines_of(affinity), run);
   const Pencil pencil = checked(policy.pencil(graph), graph);
   const Eigen::VectorXd& mass = pencil.mass;
-  return sparse_matrix<RealOf<Matrix>>(
-      graph.size(),
-      [&](int j, Entries& column) {
-        column.push_back({j, (graph.degrees()[j] + pencil.shift) / mass[j]});
-        graph.for_each_neighbor(j, [&](int i, double weight) {
-          column.push_back({i, -weight / (pencil.unit_rows ? std::sqrt(mass[i]) * std::sqrt(mass[j])
-                                                           : mass[i])});
-        });
-      },
-      run);
+  return sparse_matrix<RealOf<Matrix>>(graph.size(), [&](int j, Entries& column) {
+    column.push_back({j, (graph.degrees()[j] + pencil.shift) / mass[j]});
+    graph.for_each_neighbor(j, [&](int i, double weight) {
+      column.push_back(
+          {i, -weight / (pencil.unit_rows ? std::sqrt(mass[i]) * std::sqrt(mass[j]) : mass[i])});
+    });
+  }, run);
 }
 
 }  // namespace detail

@@ -3,6 +3,7 @@
 // The second half of a fit: from eigenpairs to a result.
 
 #include "spectral/pipeline/quality.hpp"
+#include "spectral/pipeline/recipe.hpp"
 #include "spectral/result.hpp"
 
 namespace spectral::detail {
@@ -20,12 +21,14 @@ inline Array<int> cluster(const Embedded& embedded, const Embedding& embedding,
   }
   const Array<int> labels(clusterer.label ? clusterer.label(embedding)
                                           : AutoClusterer::label(embedding));
-  if (labels.size() != n)
+  if (labels.size() != n) {
     fail("the clusterer gave ", labels.size(), " labels; it must give one for each of the ", n,
          " rows");
+  }
   for (Index i = 0; i < n; ++i) {
-    if (labels[i] < 0 || labels[i] >= k)
+    if (labels[i] < 0 || labels[i] >= k) {
       fail("the clusterer gave label ", labels[i], "; it must be from 0 to ", k - 1);
+    }
   }
   return labels;
 }
@@ -41,8 +44,9 @@ inline void complete(const Embedding& embedding, const Array<int>& first_copy, A
     move_to_means(embedding.rows, embedding.weights, labels, centers, embedding.run);
     Array<std::pair<double, int>> farthest;
     for (int i = 0; i < labels.size(); ++i) {
-      if (is_first(i))
+      if (is_first(i)) {
         farthest.push_back({-(embedding.rows.row(i) - centers.row(labels[i])).squaredNorm(), i});
+      }
     }
     std::sort(farthest.begin(), farthest.end());
     auto next = farthest.begin();
@@ -94,7 +98,7 @@ Result<Scalar> label_embedded(const Embedded& embedded, const ClusterCount& coun
   report.next_eigenvalue = pairs.values[std::min<Index>(k, pairs.values.size() - 1)];
   report.gap = report.next_eigenvalue - pairs.values[k - 1];
 
-  const Embedding embedding{
+  Embedding embedding{
       embedded_rows(pairs.vectors, {}, Eigen::VectorXd::Ones(k), embedded.pencil.unit_rows, run),
       k,
       embedded.graph.vertex_weights(),
@@ -104,6 +108,7 @@ Result<Scalar> label_embedded(const Embedded& embedded, const ClusterCount& coun
   Array<int> labels = cluster(embedded, embedding, clusterer);
   complete(embedding, embedded.first_copy, labels);
   const Array<float> confidence = confidences(embedding, labels);
+  embedding.rows = {};
 
   const auto rows = static_cast<std::size_t>(embedded.vertex_of_row.size());
   Result<Scalar> result{

@@ -3,6 +3,7 @@
 // The heavy templates. With SPECTRAL_PRECOMPILED they are compiled in only one translation unit:
 // the one that includes spectral/instantiate.hpp.
 
+#include "spectral/pipeline/embed.hpp"
 #include "spectral/pipeline/label.hpp"
 #include "spectral/pipeline/predict.hpp"
 

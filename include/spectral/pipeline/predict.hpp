@@ -35,9 +35,10 @@ template <class Scalar>
 Prediction predict(const Trained<Scalar>& model, const Dense<Scalar>& given,
                    const Options& options) {
   const auto& space = dynamic_cast<const PointSpace<Scalar>&>(*model.spacing.space);
-  if (given.cols != space.points().cols)
+  if (given.cols != space.points().cols) {
     fail("the new points have ", given.cols, " columns; the model was fitted on ",
          space.points().cols);
+  }
   if (given.rows == 0) return {};
   Run run(options);
   run.enter(Stage::search);
@@ -65,9 +66,10 @@ Prediction predict(const Trained<Scalar>& model, const Dense<Scalar>& given,
       for (Index q = begin; q < end; ++q) {
         const Span<const double> lengths = table.distances(q);
         const Span<const int> voters = table.neighbors(q);
-        if (!(lengths[lengths.size() - 1] < 1e154))
+        if (!(lengths[lengths.size() - 1] < 1e154)) {
           fail("row ", chosen[q],
                " is too far from the training points for its distance to be computed");
+        }
         const auto vote = [&](Index t) {
           return lengths[t] > 0 ? (lengths[0] / lengths[t]) * (lengths[0] / lengths[t]) : 1;
         };

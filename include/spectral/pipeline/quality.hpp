@@ -2,14 +2,17 @@
 
 // How far to trust a partition: its cuts, a confidence per vertex, and notes in plain words.
 
-#include "spectral/pipeline/embed.hpp"
+#include "spectral/clusterer/partition.hpp"
+#include "spectral/count/cluster_count.hpp"
+#include "spectral/pipeline/embedded.hpp"
 
 namespace spectral::detail {
 
 inline void report_cuts(const Embedded& embedded, const Partition& partition, Report& report) {
   Array<Partition::Cluster> clusters = partition.clusters();
-  for (const auto& [host, degree] : embedded.stray_degrees)
+  for (const auto& [host, degree] : embedded.stray_degrees) {
     clusters[partition.labels()[host]].volume += degree;
+  }
   double whole = 0;
   for (const Partition::Cluster& cluster : clusters) whole += cluster.volume;
   for (const Partition::Cluster& cluster : clusters) {
@@ -30,15 +33,15 @@ inline Array<float> confidences(const Embedding& embedding, const Array<int>& la
   RowMatrix<float> centers = RowMatrix<float>::Zero(embedding.clusters, rows.cols());
   move_to_means(rows, embedding.weights, labels, centers, embedding.run);
   const Centers table(centers);
-  embedding.run.parallel_for(
-      rows.rows(), matching_grain(rows, embedding.clusters), [&](Index begin, Index end) {
-        table.match(rows_of(rows, begin, end), [&](Index r, const Centers::Match& match) {
-          const float own = (rows.row(begin + r) - centers.row(labels[begin + r])).squaredNorm();
-          const float next = own + (match.second - match.best);
-          confidence[begin + r] =
-              match.center == labels[begin + r] && next > own ? 1 - std::sqrt(own / next) : 0;
-        });
-      });
+  embedding.run.parallel_for(rows.rows(), matching_grain(rows, embedding.clusters),
+                             [&](Index begin, Index end) {
+    table.match(rows_of(rows, begin, end), [&](Index r, const Centers::Match& match) {
+      const float own = (rows.row(begin + r) - centers.row(labels[begin + r])).squaredNorm();
+      const float next = own + (match.second - match.best);
+      confidence[begin + r] =
+          match.center == labels[begin + r] && next > own ? 1 - std::sqrt(own / next) : 0;
+    });
+  });
   return confidence;
 }
 

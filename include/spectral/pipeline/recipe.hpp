@@ -95,14 +95,13 @@ void adopt(Recipe& recipe, const P& kernel) {
 template <GraphPolicy P>
 void adopt(Recipe& recipe, const P& graph) {
   recipe.graph = {name_of<P>(), [graph](Geometry& geometry, const KernelChoice& kernel) {
-                    if constexpr (BuildsGraph<P>) {
-                      return graph.build(geometry, kernel);
-                    } else {
-                      const std::vector<Edge> edges = graph.edges(geometry);
-                      return graph_from_edges(edges, geometry,
-                                              kernel.bind_or(AutoKernel{}, geometry));
-                    }
-                  }};
+    if constexpr (BuildsGraph<P>) {
+      return graph.build(geometry, kernel);
+    } else {
+      const std::vector<Edge> edges = graph.edges(geometry);
+      return graph_from_edges(edges, geometry, kernel.bind_or(AutoKernel{}, geometry));
+    }
+  }};
   if constexpr (requires { Numbering{P::numbering}; }) recipe.graph.numbering = P::numbering;
   if constexpr (requires {
                   { graph.neighbors } -> std::same_as<const Neighbors&>;

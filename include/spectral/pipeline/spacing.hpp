@@ -27,8 +27,9 @@ inline Spacing spacing_of(const Source& source, const Array<int>& vertex_of_row,
   const auto scales = local_scales(measured, 1, neighbors);
   const NeighborTable table = measured.nearest(1);
   Array<double> ratios;
-  for (const int i : Random(0).sample(table.size(), 4096))
+  for (const int i : Random(0).sample(table.size(), 4096)) {
     ratios.push_back(table.distances(i)[0] / (*scales)[table.neighbors(i)[0]]);
+  }
   std::sort(ratios.begin(), ratios.end());
   const double high = ratios[ratios.size() * 99 / 100 - 1];
   const double multiple = std::max(1.1, high + 2 * (high - ratios[ratios.size() / 2 - 1]));

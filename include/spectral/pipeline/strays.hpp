@@ -3,7 +3,7 @@
 // Strays are the vertices of components that get no cluster of their own. They are left out of the
 // eigenproblem, and each of their components takes the label of one host vertex.
 
-#include "spectral/core/components.hpp"
+#include "spectral/pipeline/embedded.hpp"
 #include "spectral/space/space.hpp"
 
 namespace spectral::detail {
@@ -23,8 +23,9 @@ inline int sizable_components(const Components& components, int clusters) {
 inline int with_room_for(int clusters, int kept, const Components& components,
                          const Array<int>& first_copy) {
   Array<int> distinct = components.sizes;
-  for (int i = 0; i < first_copy.size(); ++i)
+  for (int i = 0; i < first_copy.size(); ++i) {
     distinct[components.of[i]] -= first_copy[i] != i ? 1 : 0;
+  }
   int room = std::accumulate(distinct.begin(), distinct.begin() + kept, 0);
   while (room < clusters) room += distinct[kept++];
   return kept;
@@ -35,8 +36,9 @@ inline Array<int> nearest_hosts(const Components& components, int kept, const Sp
                                 Run& run) {
   Array<int> staying;
   Array<int> strays;
-  for (int i = 0; i < components.of.size(); ++i)
+  for (int i = 0; i < components.of.size(); ++i) {
     (components.of[i] < kept ? staying : strays).push_back(i);
+  }
   const NeighborTable nearest = space.nearest_among(staying, strays, 1, unlimited, run);
   Array<int> hosts(components.count(), 0);
   Array<double> apart(components.count(), unlimited);
@@ -65,6 +67,37 @@ inline Array<int> hub_hosts(const Components& components, int kept, const Graph&
     hosts[component] = hosts[host];
   }
   return hosts;
+}
+
+/// Keeps the first `kept` components, and sends the rows of the others to their hosts.
+inline void set_strays_aside(Embedded& embedded, int kept, const Array<int>& hosts, Run& run) {
+  const Array<int>& component_of = embedded.components.of;
+  Array<int> staying;
+  Array<int> target(component_of.size());
+  for (int i = 0; i < target.size(); ++i) {
+    target[i] = static_cast<int>(staying.size());
+    if (component_of[i] < kept) staying.push_back(i);
+  }
+  for (int i = 0; i < target.size(); ++i) {
+    if (component_of[i] < kept) continue;
+    target[i] = target[hosts[component_of[i]]];
+    embedded.stray_degrees.push_back({target[i], embedded.graph.degrees()[i]});
+  }
+  for (int row = 0; row < embedded.vertex_of_row.size(); ++row) {
+    int& vertex = embedded.vertex_of_row[row];
+    if (component_of[vertex] >= kept) embedded.stray_rows.push_back(row);
+    vertex = target[vertex];
+  }
+  for (Index i = 0; i < staying.size(); ++i) {
+    embedded.components.of[i] = component_of[staying[i]];
+    if (!embedded.first_copy.empty()) {
+      embedded.first_copy[i] = target[embedded.first_copy[staying[i]]];
+    }
+  }
+  embedded.components.of.resize(staying.size());
+  embedded.components.sizes.resize(kept);
+  if (!embedded.first_copy.empty()) embedded.first_copy.resize(staying.size());
+  embedded.graph = embedded.graph.restricted_to(staying, run);
 }
 
 }  // namespace spectral::detail

@@ -21,8 +21,9 @@ inline Eigen::VectorXd vertex_weights(const Array<int>& vertex_of_row, int verti
   Eigen::VectorXd sums = Eigen::VectorXd::Zero(vertices);
   for (Index row = 0; row < vertex_of_row.size(); ++row) {
     const double weight = given.empty() ? 1 : given[row];
-    if (!(weight >= 1e-30 && weight <= 1e30))
+    if (!(weight >= 1e-30 && weight <= 1e30)) {
       fail("Options::weights[", row, "] is ", weight, "; it must be positive, from 1e-30 to 1e30");
+    }
     sums[vertex_of_row[row]] += weight;
   }
   return sums;
@@ -39,13 +40,15 @@ class Vertices {
     if (numbering == Numbering::distinct ||
         (numbering == Numbering::any && rows == points.size())) {
       of_row_ = source.point_of_row;
-      if (source.unit != 1)
+      if (source.unit != 1) {
         mapped_.emplace(points, points.rows(), sequence(points.size()), source.unit);
+      }
     } else {
       of_row_ = sequence(rows);
       mapped_.emplace(points, of_row_, source.point_of_row, source.unit);
-      for (Index row = 0; row < rows && numbering == Numbering::any; ++row)
+      for (Index row = 0; row < rows && numbering == Numbering::any; ++row) {
         first_copy_.push_back(points.rows()[source.point_of_row[row]]);
+      }
     }
     const Space& space = mapped_ ? *mapped_ : points;
     weights_ = vertex_weights(of_row_, space.size(), run);
@@ -88,19 +91,17 @@ class Vertices {
   [[nodiscard]] Eigen::SparseMatrix<Scalar> affinity() const {
     const Graph built = graph();
     const Groups copies(of_row_, built.size());
-    return sparse_matrix<Scalar>(
-        static_cast<int>(of_row_.size()),
-        [&](int row, Entries& column) {
-          const Span<const int> rows = copies[of_row_[row]];
-          double heaviest = 0;
-          built.for_each_neighbor(of_row_[row], [&](int j, double weight) {
-            heaviest = std::max(heaviest, weight);
-            if (row == rows[0]) column.push_back({geometry().row(j), weight});
-          });
-          for (const int other : row == rows[0] ? rows.slice(1, rows.size()) : rows.slice(0, 1))
-            column.push_back({other, heaviest > 0 ? heaviest : 1});
-        },
-        run_);
+    return sparse_matrix<Scalar>(static_cast<int>(of_row_.size()), [&](int row, Entries& column) {
+      const Span<const int> rows = copies[of_row_[row]];
+      double heaviest = 0;
+      built.for_each_neighbor(of_row_[row], [&](int j, double weight) {
+        heaviest = std::max(heaviest, weight);
+        if (row == rows[0]) column.push_back({geometry().row(j), weight});
+      });
+      for (const int other : row == rows[0] ? rows.slice(1, rows.size()) : rows.slice(0, 1)) {
+        column.push_back({other, heaviest > 0 ? heaviest : 1});
+      }
+    }, run_);
   }
 
  private:

@@ -49,13 +49,14 @@ class CellJoin {
       reach_[cell] =
           std::sqrt(cells_.from_bound(*std::max_element(bounds, bounds + cells_.size(cell))));
     }
-    return run_.parallel_sum(
-        cells_.count(), grain_for(cells_.count()), 0.0, [&](Index begin, Index end, double& sum) {
-          for (Index a = begin; a < end; ++a) {
-            for (Index b = 0; b < cells_.count(); ++b)
-              sum += open(a, b) ? 0.5 * static_cast<double>(cells_.size(a) * cells_.size(b)) : 0;
-          }
-        });
+    return run_.parallel_sum(cells_.count(), grain_for(cells_.count()), 0.0,
+                             [&](Index begin, Index end, double& sum) {
+      for (Index a = begin; a < end; ++a) {
+        for (Index b = 0; b < cells_.count(); ++b) {
+          sum += open(a, b) ? 0.5 * static_cast<double>(cells_.size(a) * cells_.size(b)) : 0;
+        }
+      }
+    });
   }
 
   /// Compares each cell with up to `partners` more. Call `work_left` first.
@@ -76,13 +77,10 @@ class CellJoin {
     ++rounds_;
     // Threads take cells from far apart, so that they seldom want the same lock.
     const Index half = divide_up(cells_.count(), 2);
-    run_.parallel_for(
-        cells_.count(), 1,
-        [&](Index task, Index) {
-          const Index a = task / 2 + task % 2 * half;
-          if (!tasks[a].empty()) compare(a, tasks[a]);
-        },
-        until);
+    run_.parallel_for(cells_.count(), 1, Until{until}, [&](Index task, Index) {
+      const Index a = task / 2 + task % 2 * half;
+      if (!tasks[a].empty()) compare(a, tasks[a]);
+    });
   }
 
   /// Offers the candidates of the point at `place` to `list`, with exact squared distances. Returns
@@ -177,19 +175,17 @@ class CellJoin {
     for (const int b : others) {
       run_.advance();
       const Index rows = cells_.start(b);
-      tile.compare(
-          cells_.addresses(b), &bounds_[rows], column_bounds.data(),
-          [&, rows, columns, both = a != b](Index r, Index c, float low) {
-            insert(rows + r, rows + r != columns + c ? entry_of(low, columns + c) : vacant);
-            if (both) insert(columns + c, entry_of(low, rows + r));
-          },
-          [&] {
-            std::unique_lock first(locks_[std::min<Index>(a, b)]);
-            if (a == b) return std::pair(std::move(first), std::unique_lock<std::mutex>());
-            std::unique_lock second(locks_[std::max<Index>(a, b)]);
-            std::copy_n(&bounds_[columns], cells_.size(a), column_bounds.data());
-            return std::pair(std::move(first), std::move(second));
-          });
+      tile.compare(cells_.addresses(b), &bounds_[rows], column_bounds.data(),
+                   [&, rows, columns, both = a != b](Index r, Index c, float low) {
+        insert(rows + r, rows + r != columns + c ? entry_of(low, columns + c) : vacant);
+        if (both) insert(columns + c, entry_of(low, rows + r));
+      }, [&] {
+        std::unique_lock first(locks_[std::min<Index>(a, b)]);
+        if (a == b) return std::pair(std::move(first), std::unique_lock<std::mutex>());
+        std::unique_lock second(locks_[std::max<Index>(a, b)]);
+        std::copy_n(&bounds_[columns], cells_.size(a), column_bounds.data());
+        return std::pair(std::move(first), std::move(second));
+      });
     }
   }
 

@@ -14,8 +14,9 @@ class CellSpace final : public PointSpace<Scalar> {
         cells_(this->points(), this->rows(), run) {}
 
   void distances(int i, Span<const int> others, double* out) const override {
-    for (const int j : others)
+    for (const int j : others) {
       *out++ = std::sqrt(squared_distance(this->point(i), this->point(j), cells_.dimensions()));
+    }
   }
 
   NeighborTable nearest(int count, Run& run) const override {
@@ -58,14 +59,13 @@ class CellSpace final : public PointSpace<Scalar> {
   void within(double radius, Span<const int> queries, Space::Found found, Run& run) const override {
     Array<Array<int>> neighbors(queries.size());
     Array<Array<double>> lengths(queries.size());
-    visit_near(
-        addresses_of(queries), cells_.count(), run,
-        [&](Index) { return radius * radius * (1 + 1e-12); },
-        [&](Index q, int j, double squared) {
-          if (j == queries[q] || std::sqrt(squared) > radius) return;
-          neighbors[q].push_back(j);
-          lengths[q].push_back(std::sqrt(squared));
-        });
+    visit_near(addresses_of(queries), cells_.count(), run, [&](Index) {
+      return radius * radius * (1 + 1e-12);
+    }, [&](Index q, int j, double squared) {
+      if (j == queries[q] || std::sqrt(squared) > radius) return;
+      neighbors[q].push_back(j);
+      lengths[q].push_back(std::sqrt(squared));
+    });
     for (Index q = 0; q < queries.size(); ++q) found(queries[q], neighbors[q], lengths[q]);
   }
 
@@ -151,19 +151,18 @@ class CellSpace final : public PointSpace<Scalar> {
   NeighborTable search_for(Addresses queries, Span<const int> selves, int count, double limit,
                            Index probes, Run& run) const {
     NeighborTable table(queries.size(), count, run);
-    run.parallel_for(
-        queries.size(), std::clamp<Index>(queries.size() / 8, 96, 1024),
-        [&](Index begin, Index end) {
-          Array<Nearest> lists;
-          for (Index q = begin; q < end; ++q)
-            lists.push_back({table, q, this->rows().data(), limit * limit * (1 + 1e-12)});
-          visit_near(
-              queries.slice(begin, end), probes, run, [&](Index q) { return lists[q].bound(); },
-              [&](Index q, int j, double squared) {
-                if (selves.empty() || selves[begin + q] != j) lists[q].offer(j, squared);
-              });
-          for (const Nearest& list : lists) list.take_roots();
-        });
+    run.parallel_for(queries.size(), std::clamp<Index>(queries.size() / 8, 96, 1024),
+                     [&](Index begin, Index end) {
+      Array<Nearest> lists;
+      for (Index q = begin; q < end; ++q) {
+        lists.push_back({table, q, this->rows().data(), limit * limit * (1 + 1e-12)});
+      }
+      visit_near(queries.slice(begin, end), probes, run, [&](Index q) { return lists[q].bound(); },
+                 [&](Index q, int j, double squared) {
+        if (selves.empty() || selves[begin + q] != j) lists[q].offer(j, squared);
+      });
+      for (const Nearest& list : lists) list.take_roots();
+    });
     return table;
   }
 
@@ -207,15 +206,13 @@ class CellSpace final : public PointSpace<Scalar> {
     for (Index c = 0; c < near.size(); ++c) bounds[c] = cells_.to_bound(bound(near[c]));
     const Index first = cells_.start(cell);
     const Array<float> none(cells_.size(cell), -std::numeric_limits<float>::infinity());
-    tile.compare(
-        cells_.addresses(cell), none.data(), bounds.data(),
-        [&](Index r, Index c, float low) {
-          if (low > bounds[c]) return;
-          visit(near[c], cells_.point_at(first + r),
-                squared_distance(columns[c], cells_.address_at(first + r), cells_.dimensions()));
-          bounds[c] = cells_.to_bound(bound(near[c]));
-        },
-        [] { return 0; });
+    tile.compare(cells_.addresses(cell), none.data(), bounds.data(),
+                 [&](Index r, Index c, float low) {
+      if (low > bounds[c]) return;
+      visit(near[c], cells_.point_at(first + r),
+            squared_distance(columns[c], cells_.address_at(first + r), cells_.dimensions()));
+      bounds[c] = cells_.to_bound(bound(near[c]));
+    }, [] { return 0; });
   }
 
   Cells<Scalar> cells_;

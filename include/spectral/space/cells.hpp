@@ -56,9 +56,8 @@ class Cells {
     Tile<Scalar> block = tile(points, points[0]);
     const Array<float> any(std::max(block.width(), all.size()),
                            std::numeric_limits<float>::infinity());
-    block.compare(
-        all, any.data(), any.data(), [&](Index cell, Index p, float low) { bounds(p, cell) = low; },
-        [] { return 0; });
+    block.compare(all, any.data(), any.data(),
+                  [&](Index cell, Index p, float low) { bounds(p, cell) = low; }, [] { return 0; });
     return bounds;
   }
 
@@ -71,8 +70,9 @@ class Cells {
     Array<double> largest(divide_up(point_count(), grain), 0.0);
     run.parallel_for(point_count(), grain, [&](Index begin, Index end) {
       double most = 0;
-      for (Index i = begin; i < end; ++i)
+      for (Index i = begin; i < end; ++i) {
         most = std::max(most, magnitude(addresses_[i], dimensions_));
+      }
       largest[begin / grain] = most;
     });
     const double most = *std::max_element(largest.begin(), largest.end());
@@ -88,15 +88,17 @@ class Cells {
       Array<Array<Index>> ends(open.size());
       run.parallel_for(open.size(), 1, [&](Index at, Index) {
         const auto [first, last] = open[at];
-        if (last - first > largest)
+        if (last - first > largest) {
           ends[at] = split(Span<int>(members_).slice(first, last), largest, run);
+        }
       });
       Array<Range> next;
       for (Index at = 0; at < open.size(); ++at) {
         if (ends[at].empty()) starts_.push_back(open[at].first);
         Index first = open[at].first;
-        for (const Index end : ends[at])
+        for (const Index end : ends[at]) {
           next.push_back({std::exchange(first, open[at].first + end), open[at].first + end});
+        }
       }
       open = std::move(next);
     }
@@ -132,8 +134,9 @@ class Cells {
     // Points that k-means cannot tell apart are halved as they come, so that the depth stays small.
     for (Index c = 0; c < branches; ++c) {
       if (16 * std::count(part_of.begin(), part_of.end(), c) <= 15 * group.size()) continue;
-      for (Index i = group.size() / 2; i < group.size(); ++i)
+      for (Index i = group.size() / 2; i < group.size(); ++i) {
         part_of[i] = part_of[i] == c ? static_cast<int>(branches) : part_of[i];
+      }
     }
     const Groups parts(part_of, branches + 1);
     const Array<int> before(group);
@@ -152,11 +155,13 @@ class Cells {
     run.parallel_for(count(), 1, [&](Index cell, Index) {
       const Scalar share = 1 / static_cast<Scalar>(size(cell));
       Scalar* mean = &centers_(cell, 0);
-      for (const Scalar* point : addresses(cell))
+      for (const Scalar* point : addresses(cell)) {
         for_each_index(dimensions_, [=](Index j) { mean[j] += share * point[j]; });
+      }
       double farthest = 0;
-      for (const Scalar* point : addresses(cell))
+      for (const Scalar* point : addresses(cell)) {
         farthest = std::max(farthest, squared_distance(point, mean, dimensions_));
+      }
       radii_[cell] = std::sqrt(farthest) * (1 + 1e-6);
       std::fill_n(&cell_of_[start(cell)], size(cell), static_cast<int>(cell));
     });

@@ -75,8 +75,9 @@ class CurveKey {
     for (double& low : low_) low -= width / 2;
     scale_ = width > 1e-290 ? std::ldexp(0.5 / width, static_cast<int>(bits_)) : 0;
     for (unsigned byte = 0; byte < 256; ++byte) {
-      for (unsigned bit = 0; bit < 8; ++bit)
+      for (unsigned bit = 0; bit < 8; ++bit) {
         spread_[byte] |= std::uint64_t{(byte >> bit) & 1U} << (bit * dimensions_);
+      }
     }
   }
 
@@ -86,8 +87,9 @@ class CurveKey {
     for (Index j = 0; j < dimensions_; ++j) {
       const auto cell =
           static_cast<std::uint32_t>(std::min(last, std::max(0.0, (row[j] - low_[j]) * scale_)));
-      for (unsigned bit = 0; bit < bits_; bit += 8)
+      for (unsigned bit = 0; bit < bits_; bit += 8) {
         key |= spread_[(cell >> bit) & 255U] << (bit * dimensions_ + j);
+      }
     }
     return key << (32 - bits_ * dimensions_);
   }
@@ -118,8 +120,9 @@ Array<KeyedRow> sorted_rows(const Dense<Scalar>& points, Run& run) {
   Array<KeyedRow> items(points.rows);
   const auto fill = [&](const auto& key) {
     run.parallel_for(points.rows, grain_for(8), [&](Index begin, Index end) {
-      for (Index i = begin; i < end; ++i)
+      for (Index i = begin; i < end; ++i) {
         items[i] = (key(points.row(i)) << 32U) | static_cast<std::uint64_t>(i);
+      }
     });
   };
   if (points.cols <= low_dimension) {
@@ -150,19 +153,22 @@ Distinct distinct_points(const Dense<Scalar>& points, Run& run) {
   for (Index first = 0, last = 0; first < items.size(); first = last) {
     if (first % 4096 == 0) run.advance();
     while (last < items.size() && (items[last] >> 32U) == (items[first] >> 32U)) ++last;
-    if (!std::is_sorted(&items[first], items.data() + last, before))
+    if (!std::is_sorted(&items[first], items.data() + last, before)) {
       std::sort(&items[first], items.data() + last, before);
+    }
     for (Index at = first; at < last; ++at) {
-      if (at == first || compare(items[at - 1], items[at]) != 0)
+      if (at == first || compare(items[at - 1], items[at]) != 0) {
         distinct.rows[count++] = row_of(items[at]);
+      }
       distinct.point_of_row[row_of(items[at])] = count - 1;
     }
   }
   distinct.rows.resize(count);
   if (points.cols > low_dimension) {
     renumber(distinct.point_of_row, count);
-    for (auto row = static_cast<int>(points.rows) - 1; row >= 0; --row)
+    for (auto row = static_cast<int>(points.rows) - 1; row >= 0; --row) {
       distinct.rows[distinct.point_of_row[row]] = row;
+    }
   }
   return distinct;
 }

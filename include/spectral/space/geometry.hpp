@@ -29,8 +29,9 @@ class Geometry {
   NeighborTable nearest(int count) {
     if (count < 1) detail::fail("a neighbour count is ", count, "; it must be at least 1");
     count = std::min(count, most_neighbors());
-    if (count > table_.count())
+    if (count > table_.count()) {
       table_ = space_.nearest(std::min(std::max(count, expected_), most_neighbors()), run_);
+    }
     return table_.first(count);
   }
 
@@ -59,8 +60,9 @@ class Geometry {
 
   /// The least radius that connects all points.
   double longest_mst_edge() {
-    if (!longest_edge_)
+    if (!longest_edge_) {
       longest_edge_ = detail::longest_tree_edge(space_, nearest(std::max(table_.count(), 8)), run_);
+    }
     return *longest_edge_;
   }
 
@@ -87,8 +89,9 @@ inline int log_neighbors(int points) { return static_cast<int>(std::ceil(std::lo
 
 /// Throws unless a count that the caller named can be had.
 inline int checked_neighbors(int count, int most, std::string_view field) {
-  if (count < 1 || count > most)
+  if (count < 1 || count > most) {
     fail(field, " is ", count, "; with these points it must be from 1 to ", most);
+  }
   return count;
 }
 

@@ -13,8 +13,9 @@ inline bool is_distance(double value) { return value >= 0 && value < unlimited; 
 /// Checks a matrix of distances. Points at distance zero are copies of each other.
 template <class Scalar>
 Distinct distinct_by_distance(const Dense<Scalar>& matrix, Run& run) {
-  if (matrix.rows != matrix.cols)
+  if (matrix.rows != matrix.cols) {
     fail("the distance matrix is ", matrix.rows, " x ", matrix.cols, "; it must be square");
+  }
   const Index n = matrix.rows;
   constexpr Index band = 64;
   Array<int> first_copy = sequence(n);
@@ -25,9 +26,10 @@ Distinct distinct_by_distance(const Dense<Scalar>& matrix, Run& run) {
         const double above = matrix(j, i);
         if (below == above && below > 0 && below < unlimited && i != j) continue;
         for (const auto& [row, col] : {std::pair(i, j), std::pair(j, i)}) {
-          if (!is_distance(matrix(row, col)))
+          if (!is_distance(matrix(row, col))) {
             fail("distance (", row, ", ", col, ") is ", matrix(row, col),
                  "; it must be finite and not negative");
+          }
         }
         if (i == j && below > 1e-3 * matrix(i, (i + n / 2) % n) &&
             below > 1e-3 * matrix(i, (i + 1) % n)) {
@@ -58,20 +60,19 @@ class MatrixSpace final : public Space {
       : Space(std::move(rows)), matrix_(matrix) {}
 
   void distances(int i, Span<const int> others, double* out) const override {
-    for (const int j : others)
+    for (const int j : others) {
       *out++ = i == j ? 0 : matrix_(rows()[std::min(i, j)], rows()[std::max(i, j)]);
+    }
   }
 
   // Reads along the storage, which may differ from `distances` by the matrix's rounding.
   NeighborTable nearest(int count, Run& run) const override {
     const Index inner = std::min(matrix_.row_step, matrix_.col_step);
     const Index outer = std::max(matrix_.row_step, matrix_.col_step);
-    return scan(
-        sequence(size()), size(), count, unlimited, true,
-        [&](Index i, Span<const int> some, double* out) {
-          for (const int j : some) *out++ = matrix_.data[rows()[i] * outer + rows()[j] * inner];
-        },
-        run);
+    return scan(sequence(size()), size(), count, unlimited, true,
+                [&](Index i, Span<const int> some, double* out) {
+      for (const int j : some) *out++ = matrix_.data[rows()[i] * outer + rows()[j] * inner];
+    }, run);
   }
 
  private:
@@ -93,8 +94,9 @@ class ListSpace final : public Space {
       for (Index t = 0; t < indices.cols; ++t) lists_itself = lists_itself || indices(i, t) == i;
     }
     const Index count = std::min(indices.cols - (lists_itself ? 1 : 0), indices.rows - 1);
-    if (count < 1 && size() > 1)
+    if (count < 1 && size() > 1) {
       fail("the neighbour lists hold no other point; they need at least 1");
+    }
     table_ = NeighborTable(size(), static_cast<int>(std::max<Index>(count, 1)), run);
     run.parallel_for(size(), grain_for(4 * indices.cols), [&](Index begin, Index end) {
       Array<Index> seen(indices.cols);
@@ -102,14 +104,17 @@ class ListSpace final : public Space {
         Nearest list(table_, i, rows().data());
         for (Index t = 0; t < indices.cols; ++t) {
           const Index j = seen[t] = indices(i, t);
-          if (j < 0 || j >= size())
+          if (j < 0 || j >= size()) {
             fail("row ", i, " lists neighbour ", j, "; it must be from 0 to ", size() - 1);
-          if (std::count(&seen[0], &seen[t], j) > 0)
+          }
+          if (std::count(&seen[0], &seen[t], j) > 0) {
             fail("row ", i, " lists neighbour ", j, " twice");
+          }
           if (j == i) continue;
-          if (!is_distance(lengths(i, t)))
+          if (!is_distance(lengths(i, t))) {
             fail("row ", i, " lists distance ", lengths(i, t),
                  "; it must be finite and not negative");
+          }
           list.offer(static_cast<int>(j), lengths(i, t));
         }
       }

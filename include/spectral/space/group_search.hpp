@@ -42,23 +42,24 @@ class GroupSearch {
     }
     for (std::size_t j = 0; j < Dims; ++j) center_[j] = low[j] / 2 + high[j] / 2;
     double spread = 0;
-    for (Index i = first; i < end; ++i)
+    for (Index i = first; i < end; ++i) {
       spread = std::max(spread, tree_.sum(center_.data(), tree_[i]));
+    }
     radius_ = Norm::length(spread) + reach;
     guess_ = Norm::term(reach);
 
     size_ = 0;
     const double bound = Norm::term(radius_);
-    tree_.search(
-        center_, [&] { return size_ < capacity - block ? bound : -1; },
-        [&](int j, double) {
-          ids_[size_] = j;
-          size_ = std::min(size_ + 1, capacity - block);
-        });
+    tree_.search(center_, [&] { return size_ < capacity - block ? bound : -1; },
+                 [&](int j, double) {
+      ids_[size_] = j;
+      size_ = std::min(size_ + 1, capacity - block);
+    });
     if (size_ == capacity - block) radius_ = 0;
     for (Index c = 0; c < round_up(size_, block); ++c) {
-      for (Index j = 0; j < Dims; ++j)
+      for (Index j = 0; j < Dims; ++j) {
         coordinates_[j * capacity + c] = c < size_ ? tree_[ids_[c]].data()[j] : unlimited;
+      }
     }
     return end;
   }
@@ -91,12 +92,13 @@ class GroupSearch {
   [[gnu::always_inline]] void measure(const Point query) {
     for_columns(round_up(size_, block),
                 [query, sums = sums_.data(), coordinates = coordinates_.data()](Index c) {
-                  double total = 0;
+      double total = 0;
 #pragma GCC unroll 8
-                  for (Index j = 0; j < Dims; ++j)
-                    total += Norm::term(query.data()[j] - coordinates[j * capacity + c]);
-                  sums[c] = total;
-                });
+      for (Index j = 0; j < Dims; ++j) {
+        total += Norm::term(query.data()[j] - coordinates[j * capacity + c]);
+      }
+      sums[c] = total;
+    });
   }
 
   // Lists the candidates within `bound`, the point itself among them.
@@ -105,8 +107,9 @@ class GroupSearch {
     for (Index first = 0; first < size_ && count <= most_listed; first += 2 * block) {
       std::uint64_t inside = bits_where(&sums_[first], bound);
       if (first + block < size_) inside |= bits_where(&sums_[first + block], bound) << block;
-      for (; inside != 0; inside &= inside - 1)
+      for (; inside != 0; inside &= inside - 1) {
         listed_.data()[count++] = static_cast<int>(first) + std::countr_zero(inside);
+      }
     }
     return count;
   }
@@ -119,8 +122,9 @@ class GroupSearch {
     }();
     std::uint64_t inside = 0;
 #pragma GCC unroll 1
-    for (std::size_t c = 0; c < block; ++c)
+    for (std::size_t c = 0; c < block; ++c) {
       inside |= bit[c] & (0 - std::uint64_t{sums[c] <= bound});
+    }
     return inside;
   }
 
@@ -129,8 +133,9 @@ class GroupSearch {
     std::array<int, most_listed + block> keys;  // NOLINT(cppcoreguidelines-pro-type-member-init)
     int* key = keys.data();
     const double scale = key_steps / bound;
-    for (int t = 0; t < count; ++t)
+    for (int t = 0; t < count; ++t) {
       key[t] = static_cast<int>(sums_[listed_.data()[t]] * scale) * int{most_listed} + t;
+    }
     std::fill_n(key + count, block, std::numeric_limits<int>::max());
     for (Index first = 0; first < count; first += block) {
       std::array<int, block> ranks{};
@@ -150,19 +155,22 @@ class GroupSearch {
     const auto candidate = [&](Index rank) {
       return ids_[listed_.data()[key[rank] & (most_listed - 1)]];
     };
-    if (key[sums.size()] >= (key_steps - 2) * most_listed)
+    if (key[sums.size()] >= (key_steps - 2) * most_listed) {
       return false;  // it may tie with one not listed
+    }
     int closest = std::numeric_limits<int>::max();
     for (Index t = 0; t <= sums.size(); ++t) closest = std::min(closest, key[t + 1] - key[t]);
     if (closest >= 2 * most_listed) {
       const Point query = tree_[i];
-      for (Index t = 0; t < sums.size(); ++t)
+      for (Index t = 0; t < sums.size(); ++t) {
         sums[t] = tree_.sum(query.data(), tree_[neighbors[t] = candidate(t + 1)]);
+      }
     } else {  // the rounded keys do not settle the order
       Nearest list(table_, i, rows_);
       for (Index t = 0; t < count; ++t) {
-        if (candidate(t) != i)
+        if (candidate(t) != i) {
           list.offer(candidate(t), tree_.sum(tree_[i].data(), tree_[candidate(t)]));
+        }
       }
     }
     guess_ = 1.65 * sums[sums.size() - 1];

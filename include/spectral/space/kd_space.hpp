@@ -19,23 +19,22 @@ class KdSpace final : public PointSpace<Scalar> {
 
   NeighborTable nearest(int count, Run& run) const override {
     NeighborTable table(this->size(), count, run);
-    run.parallel_for(
-        this->size(), std::clamp(this->size() / 16, 64, 2048),
-        [&](Index begin, Index end) {
-          GroupSearch<Dims, Norm> group(tree_, table, this->rows().data());
-          fill(table, begin, tree_[begin], begin, unlimited);
-          for (Index i = begin + 1, known = begin; i < end;) {
-            // The last few points' neighbourhoods tell how far the next ones' will reach.
-            double reach = 0;
-            for (Index before = known; before < i; ++before)
-              reach += table.distances(before)[count - 1] / static_cast<double>(i - known);
-            known = std::max(begin, i - 2);
-            for (const Index last = group.fetch(i, end, 1.3 * reach); i < last; ++i) {
-              if (!group.select(i)) fill(table, i, tree_[i], i, unlimited);
-            }
-          }
-        },
-        1);
+    run.parallel_for(this->size(), std::clamp(this->size() / 16, 64, 2048), Until{1},
+                     [&](Index begin, Index end) {
+      GroupSearch<Dims, Norm> group(tree_, table, this->rows().data());
+      fill(table, begin, tree_[begin], begin, unlimited);
+      for (Index i = begin + 1, known = begin; i < end;) {
+        // The last few points' neighbourhoods tell how far the next ones' will reach.
+        double reach = 0;
+        for (Index before = known; before < i; ++before) {
+          reach += table.distances(before)[count - 1] / static_cast<double>(i - known);
+        }
+        known = std::max(begin, i - 2);
+        for (const Index last = group.fetch(i, end, 1.3 * reach); i < last; ++i) {
+          if (!group.select(i)) fill(table, i, tree_[i], i, unlimited);
+        }
+      }
+    });
     return table;
   }
 
@@ -43,8 +42,9 @@ class KdSpace final : public PointSpace<Scalar> {
                        double limit, bool /*exact*/, Run& run) const override {
     NeighborTable table(chosen.size(), count, run);
     run.parallel_for(chosen.size(), 256, [&](Index begin, Index end) {
-      for (Index q = begin; q < end; ++q)
+      for (Index q = begin; q < end; ++q) {
         fill(table, q, widened(queries.row(chosen[q])), -1, limit);
+      }
     });
     return table;
   }
@@ -60,14 +60,13 @@ class KdSpace final : public PointSpace<Scalar> {
     for (const int i : queries) {
       neighbors.clear();
       lengths.clear();
-      tree_.search(
-          tree_[i], [bound = Norm::term(radius)] { return bound; },
-          [&](int j, double sum) {
-            const double length = Norm::length(sum);
-            if (j == i || length > radius) return;
-            neighbors.push_back(j);
-            lengths.push_back(length);
-          });
+      tree_.search(tree_[i], [bound = Norm::term(radius)] { return bound; },
+                   [&](int j, double sum) {
+        const double length = Norm::length(sum);
+        if (j == i || length > radius) return;
+        neighbors.push_back(j);
+        lengths.push_back(length);
+      });
       found(i, neighbors, lengths);
       if (neighbors.size() > 4096) run.advance();
     }
@@ -94,11 +93,9 @@ class KdSpace final : public PointSpace<Scalar> {
   void fill(const NeighborTable& table, Index row, const Point& query, Index self,
             double limit) const {
     Nearest list(table, row, this->rows().data(), Norm::term(limit));
-    tree_.search(
-        query, [&] { return list.bound(); },
-        [&](int j, double sum) {
-          if (j != self) list.offer(j, sum);
-        });
+    tree_.search(query, [&] { return list.bound(); }, [&](int j, double sum) {
+      if (j != self) list.offer(j, sum);
+    });
     for (double& sum : table.distances(row)) sum = Norm::length(sum);
   }
 

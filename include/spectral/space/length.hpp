@@ -30,20 +30,23 @@ class Length {
   /// A positive number. `field` names it in errors.
   double resolve(Geometry& geometry, std::string_view field) const {
     if (const auto* value = std::get_if<double>(&choice_)) {
-      if (!(*value > 0 && std::isfinite(*value)))
+      if (!(*value > 0 && std::isfinite(*value))) {
         detail::fail(field, " is ", *value, "; it must be positive and finite");
+      }
       return *value;
     }
     double length = 0;
     if (const auto* rule = std::get_if<MeanKnnDistance>(&choice_)) {
-      if (rule->neighbor)
+      if (rule->neighbor) {
         detail::checked_neighbors(*rule->neighbor, geometry.most_neighbors(),
                                   "MeanKnnDistance::neighbor");
+      }
       const NeighborTable table = geometry.nearest(neighbors_needed(geometry.size()));
       // Summing differences makes the mean of equal distances exactly that distance.
       const double first = table.distances(0)[table.count() - 1];
-      for (Index i = 0; i < table.size(); ++i)
+      for (Index i = 0; i < table.size(); ++i) {
         length += (table.distances(i)[table.count() - 1] - first) / geometry.size();
+      }
       length += first;
     }
     // The mean is zero when every point has many copies. The nudge keeps the longest edge itself.

@@ -54,8 +54,9 @@ inline Array<Link> joining_links(const Space& space, const NeighborTable& table,
       const Span<const int> points = members[set];
       for (Index at = 0; at < points.size(); at += stride) sample.push_back(points[at]);
       if (points.size() > 2 * Index{sight} * stride) continue;
-      for (Index at = 0; at < points.size(); at += divide_up(points.size(), scouts_per_set))
+      for (Index at = 0; at < points.size(); at += divide_up(points.size(), scouts_per_set)) {
         scouts.push_back(points[at]);
+      }
     }
     if (scouts.empty()) continue;
     const NeighborTable seen = space.nearest_among(sample, scouts, 2 * sight + 2, unlimited, run);
@@ -66,9 +67,10 @@ inline Array<Link> joining_links(const Space& space, const NeighborTable& table,
         const int* foreign = std::find_if(near.begin(), near.end(), [&](int j) {
           return j >= 0 && set_of[j] != set_of[scouts[s]];
         });
-        if (foreign != near.end())
+        if (foreign != near.end()) {
           found[s] = shortened({seen.distances(s)[foreign - near.begin()], scouts[s], *foreign},
                                space, table, set_of);
+        }
       }
     });
     // Only a set's shortest link surely belongs to the tree.
@@ -87,8 +89,9 @@ inline Array<Link> joining_links(const Space& space, const NeighborTable& table,
 inline DisjointSets connected_sets(const NeighborTable& table, double longest, Run& run) {
   const auto edges_of = [&](int i, const auto& add) {
     for (int t = 0; t < table.count() && (longest == unlimited || table.distances(i)[t] <= longest);
-         ++t)
+         ++t) {
       add(table.neighbors(i)[t]);
+    }
   };
   return {static_cast<int>(table.size()), edges_of, run};
 }

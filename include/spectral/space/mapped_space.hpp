@@ -63,8 +63,9 @@ class MappedSpace final : public Space {
       Nearest list(table, q, rows().data(), limit);
       for (int t = 0; t < count && inner.neighbors(q)[t] >= 0; ++t) {
         const Span<const int> copies = target_copies[inner.neighbors(q)[t]];
-        for (const int copy : copies.slice(0, std::min<Index>(count, copies.size())))
+        for (const int copy : copies.slice(0, std::min<Index>(count, copies.size()))) {
           list.offer(targets[copy], inner.distances(q)[t] * unit_);
+        }
       }
     }
     return table;
@@ -74,21 +75,19 @@ class MappedSpace final : public Space {
     Array<int> neighbors;
     Array<double> lengths;
     const int* query = queries.data();
-    inner_.within(
-        radius / unit_, points_at(queries),
-        [&](int point, Span<const int> near, Span<const double> apart) {
-          neighbors.clear();
-          lengths.clear();
-          for (Index t = -1; t < near.size(); ++t) {
-            for (const int j : copies_[t < 0 ? point : near[t]]) {
-              if (j == *query) continue;
-              neighbors.push_back(j);
-              lengths.push_back(t < 0 ? 0 : apart[t] * unit_);
-            }
-          }
-          found(*query++, neighbors, lengths);
-        },
-        run);
+    inner_.within(radius / unit_, points_at(queries),
+                  [&](int point, Span<const int> near, Span<const double> apart) {
+      neighbors.clear();
+      lengths.clear();
+      for (Index t = -1; t < near.size(); ++t) {
+        for (const int j : copies_[t < 0 ? point : near[t]]) {
+          if (j == *query) continue;
+          neighbors.push_back(j);
+          lengths.push_back(t < 0 ? 0 : apart[t] * unit_);
+        }
+      }
+      found(*query++, neighbors, lengths);
+    }, run);
   }
 
  private:

@@ -51,19 +51,22 @@ class Neighbors {
   /// The count for these points. `usual` is the graph's own rule; `field` names it in errors.
   int resolve(const Geometry& geometry, int usual, std::string_view field) const {
     const int most = geometry.most_neighbors();
-    if (const auto* count = std::get_if<int>(&choice_))
+    if (const auto* count = std::get_if<int>(&choice_)) {
       return detail::checked_neighbors(*count, most, field);
+    }
     if (const auto* rule = std::get_if<Fraction>(&choice_)) {
-      if (!(rule->share > 0 && rule->share <= 1))
+      if (!(rule->share > 0 && rule->share <= 1)) {
         detail::fail(field, " is Fraction{", rule->share, "}; it must be above 0 and at most 1");
+      }
       return std::min(most,
                       static_cast<int>(std::ceil(rule->share * geometry.size() * (1 - 1e-12))));
     }
     if (std::holds_alternative<Searched>(choice_)) {
-      if (!geometry.trial_neighbors)
+      if (!geometry.trial_neighbors) {
         detail::fail(
             field,
             " is Searched, which needs a cluster count; call fit, and read report.neighbors");
+      }
       return *geometry.trial_neighbors;
     }
     return std::min(most, usual);

@@ -55,20 +55,19 @@ class MetricSpace final : public PointSpace<Scalar> {
 
   void distances(int i, Span<const int> others, double* out) const override {
     // One order of the arguments keeps the graph symmetric whatever the metric's rounding.
-    for (const int j : others)
+    for (const int j : others) {
       *out++ = i == j ? 0
                       : measure(this->point(std::min(i, j)), std::max(i, j),
                                 this->rows()[std::min(i, j)]);
+    }
   }
 
   NeighborTable search(const Dense<Scalar>& queries, Span<const int> chosen, int count,
                        double limit, bool /*exact*/, Run& run) const override {
-    return this->scan(
-        sequence(this->size()), chosen.size(), count, limit, false,
-        [&](Index q, Span<const int> some, double* out) {
-          for (const int j : some) *out++ = measure(queries.row(chosen[q]), j, chosen[q]);
-        },
-        run);
+    return this->scan(sequence(this->size()), chosen.size(), count, limit, false,
+                      [&](Index q, Span<const int> some, double* out) {
+      for (const int j : some) *out++ = measure(queries.row(chosen[q]), j, chosen[q]);
+    }, run);
   }
 
  private:

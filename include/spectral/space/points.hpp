@@ -51,8 +51,9 @@ auto dense_view(Source&& source) {
 inline constexpr Index most_points = 1'000'000'000;
 
 inline int checked_count(Index points) {
-  if (points < 1 || points > most_points)
+  if (points < 1 || points > most_points) {
     fail("the input has ", points, " rows; it must have from 1 to ", most_points);
+  }
   return static_cast<int>(points);
 }
 
@@ -77,15 +78,16 @@ Dense<Scalar> copy_of(const Dense<Scalar>& points, Run& run, const Edit& edit) {
   RowMatrix<Scalar> copy = allocate<Scalar>(points.rows, points.cols);
   run.parallel_for(points.rows, std::max<Index>(32, grain_for(points.cols)),
                    [&](Index begin, Index end) {
-                     const Index stripe = points.col_step == 1 ? points.cols : 16;
-                     for (Index first = 0; first < points.cols; first += stripe) {
-                       for (Index i = begin; i < end; ++i) {
-                         for (Index j = first; j < std::min(points.cols, first + stripe); ++j)
-                           copy(i, j) = points(i, j);
-                       }
-                     }
-                     for (Index i = begin; i < end; ++i) edit(i, &copy(i, 0));
-                   });
+    const Index stripe = points.col_step == 1 ? points.cols : 16;
+    for (Index first = 0; first < points.cols; first += stripe) {
+      for (Index i = begin; i < end; ++i) {
+        for (Index j = first; j < std::min(points.cols, first + stripe); ++j) {
+          copy(i, j) = points(i, j);
+        }
+      }
+    }
+    for (Index i = begin; i < end; ++i) edit(i, &copy(i, 0));
+  });
   return owning(std::move(copy));
 }
 
@@ -99,22 +101,25 @@ struct CheckedPoints {
 template <class Scalar>
 CheckedPoints<Scalar> checked_points(Dense<Scalar> points, bool own, Run& run) {
   if (points.cols < 1) fail("the points have 0 columns; they need at least 1");
-  if ((points.col_step != 1 && points.cols > 1) || (own && !points.owner))
+  if ((points.col_step != 1 && points.cols > 1) || (own && !points.owner)) {
     points = copy_of(points, run, [](Index, Scalar*) {});
+  }
   const Index grain = grain_for(points.cols / 4);
   Array<double> largest(divide_up(points.rows, grain) + 1, 0.0);
   run.parallel_for(points.rows, grain, [&](Index begin, Index end) {
     double most = 0;
-    for (Index i = begin; i < end && !std::isnan(most); ++i)
+    for (Index i = begin; i < end && !std::isnan(most); ++i) {
       most = std::max(magnitude(points.row(i), points.cols), most);
+    }
     largest[begin / grain] = most;
   });
   for (Index part = 0; part < largest.size(); ++part) {
     for (Index at = part * grain * points.cols; std::isnan(largest[part]); ++at) {
       const Scalar value = points(at / points.cols, at % points.cols);
-      if (!std::isfinite(value))
+      if (!std::isfinite(value)) {
         fail("row ", at / points.cols, ", column ", at % points.cols, " is ", value,
              "; every coordinate must be finite");
+      }
     }
   }
   return {points, *std::max_element(largest.begin(), largest.end())};
@@ -125,8 +130,9 @@ template <class Scalar>
 Dense<Scalar> directions_of(const Dense<Scalar>& points, Run& run) {
   return copy_of(points, run, [&](Index i, Scalar* row) {
     const double largest = magnitude(row, points.cols);
-    if (largest == 0)
+    if (largest == 0) {
       fail("row ", i, " is zero, so it has no direction; the cosine needs one in every row");
+    }
     // Two steps keep the squares in range. Exact multiples of a point give the very same row.
     Eigen::Map<Eigen::Array<Scalar, Eigen::Dynamic, 1>> values(row, points.cols);
     values /= static_cast<Scalar>(largest);

@@ -70,27 +70,25 @@ class Space {
                      Run& run) const {
     NeighborTable table(queries, count, run);
     constexpr Index batch = 256;
-    run.parallel_for(
-        queries, targets.size() > 64 * batch ? 1 : 16,
-        [&](Index begin, Index end) {
-          Array<Nearest> lists;
-          for (Index q = begin; q < end; ++q) lists.push_back({table, q, rows_.data(), limit});
-          Array<double> lengths(batch);
-          for (Index first = 0; first < targets.size(); first += batch) {
-            const Span<const int> some =
-                targets.slice(first, std::min(targets.size(), first + batch));
-            for (Index q = begin; q < end; ++q) {
-              measure(q, some, lengths.data());
-              Nearest& list = lists[q - begin];
-              for (Index t = 0; t < some.size(); ++t) {
-                if (lengths[t] <= list.bound() && !(skip_own_number && some[t] == q))
-                  list.offer(some[t], lengths[t]);
-              }
+    run.parallel_for(queries, targets.size() > 64 * batch ? 1 : 16,
+                     Until{skip_own_number ? 1.0 : 0.0}, [&](Index begin, Index end) {
+      Array<Nearest> lists;
+      for (Index q = begin; q < end; ++q) lists.push_back({table, q, rows_.data(), limit});
+      Array<double> lengths(batch);
+      for (Index first = 0; first < targets.size(); first += batch) {
+        const Span<const int> some = targets.slice(first, std::min(targets.size(), first + batch));
+        for (Index q = begin; q < end; ++q) {
+          measure(q, some, lengths.data());
+          Nearest& list = lists[q - begin];
+          for (Index t = 0; t < some.size(); ++t) {
+            if (lengths[t] <= list.bound() && !(skip_own_number && some[t] == q)) {
+              list.offer(some[t], lengths[t]);
             }
-            run.advance();
           }
-        },
-        skip_own_number ? 1 : 0);
+        }
+        run.advance();
+      }
+    });
     return table;
   }
 

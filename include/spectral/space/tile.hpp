@@ -47,20 +47,14 @@ template <class Real, class Term>
   return rest + folded(even);
 }
 
-/// The sum of the norm's terms for a - b, in double.
-template <class Norm, class Scalar>
-double sum_of_terms(const Scalar* a, const Scalar* b, Index size) {
-  double total = 0;
-  with_widest_vectors([=, &total](auto) {
-    total =
-        sum_over<double>(size, [=](Index j) { return Norm::term(double{a[j]} - double{b[j]}); });
-  });
-  return total;
-}
-
 template <class Scalar>
 double squared_distance(const Scalar* a, const Scalar* b, Index size) {
-  return sum_of_terms<EuclideanNorm>(a, b, size);
+  double total = 0;
+  with_widest_vectors([=, &total](auto) {
+    total = sum_over<double>(
+        size, [=](Index j) { return EuclideanNorm::term(double{a[j]} - double{b[j]}); });
+  });
+  return total;
 }
 
 /// Writes `(row - origin) * scale` in float for each of `rows`, and its squared norm to `norms`.
@@ -98,10 +92,11 @@ class Tile {
       const Index count = std::min(group, columns.size() - first);
       rows_.middleRows(count, group - count).setZero();
       load(columns.slice(first, first + count), &norms_[first]);
-      with_widest_vectors([dimensions, width = width_, from = rows_.data(),
-                           to = &packed_(0, first)](auto) {
-        for (Index j = 0; j < dimensions; ++j)
+      with_widest_vectors(
+          [dimensions, width = width_, from = rows_.data(), to = &packed_(0, first)](auto) {
+        for (Index j = 0; j < dimensions; ++j) {
           for_columns(group, [=](Index c) { to[j * width + c] = -2 * from[c * dimensions + j]; });
+        }
       });
     }
   }

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <algorithm>
+
+#include "spectral/eigen/block.hpp"
+
+namespace spectral::detail {
+
+/// Measures the residuals of a method that works on the symmetric form. Dividing by the root of a
+/// tiny mass has blown up its rounding errors, so such vertices first follow their neighbours.
+inline void polish(const Operator& op, Modes& modes, Index wanted, Run& run) {
+  RowMatrix<double>& u = modes.vectors;
+  Array<std::pair<double, int>> light;
+  for (int i = 0; i < op.size(); ++i) {
+    if (op.share(i) < 1e-12 / op.size()) light.push_back({-op.share(i), i});
+  }
+  std::sort(light.begin(), light.end());
+  for (Index c = 0; c < u.cols(); ++c) {
+    Array<int> followers;
+    for (const auto& [unused, i] : light) {
+      const bool carries_mode = op.share(i) * u(i, c) * u(i, c) > 1e-12;
+      if (!carries_mode && op.diagonal(i) > 1.01 * modes.values[c]) followers.push_back(i);
+    }
+    for (const int i : followers) u(i, c) = 0;
+    for (int sweep = 0; sweep < 20; ++sweep) {
+      for (const int i : followers) {
+        double sum = 0;
+        op.graph().for_each_neighbor(
+            i, [&](int j, double weight) { sum += weight / op.mass(i) * u(j, c); });
+        u(i, c) = sum / (op.diagonal(i) - modes.values[c]);
+      }
+    }
+  }
+  const RowMatrix<double> x = padded(strided(u));
+  RowMatrix<double> residuals(x.rows(), x.cols());
+  apply(op, x, residuals, run, [&](Index i, double* out) {
+    for (Index c = 0; c < u.cols(); ++c) out[c] -= modes.values[c] * x(i, c);
+  });
+  if (wanted > 0) {
+    modes.residual =
+        std::sqrt(column_products(op, residuals, residuals, run).head(wanted).maxCoeff());
+  }
+}
+
+}  // namespace spectral::detail
