@@ -12,7 +12,7 @@ namespace spectral {
 /// The eigensolver's method. A problem too small for the one named is solved densely.
 enum class Solver : std::uint8_t { automatic, dense, lanczos, chebyshev, multilevel };
 
-/// The neighbour search. Only Euclidean and cosine search above 8 dimensions is ever approximate.
+/// The neighbour search. Only Euclidean and cosine search above 5 dimensions is ever approximate.
 enum class Search : std::uint8_t { automatic, exact, approximate };
 
 enum class Stage : std::uint8_t { search, graph, solve, label };

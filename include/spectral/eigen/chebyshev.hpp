@@ -83,7 +83,7 @@ std::optional<Modes> chebyshev_modes(const Operator& op, const Goal& goal, int b
     for (Index j = 0; j <= goal.wanted; ++j) {
       // An eigenvalue is within |r| of the truth, and within |r|^2 / gap once it stands clear.
       const double error =
-          4 * squares[j] / std::max({top - values[j], 1.4 * std::sqrt(squares[j]), 1e-300});
+          4 * squares[j] / std::max({top - values[j], 2 * std::sqrt(squares[j]), 1e-300});
       const double excess = error / goal.allowed_error<Real>(j, values[j] - error);
       if (excess <= 1) continue;
       needed = std::max(needed, 1 + std::log(2 * excess) / (2 * filter.growth(values[j]) + 1e-9));

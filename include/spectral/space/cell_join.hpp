@@ -26,13 +26,14 @@ class CellJoin {
         locks_(cells.count()) {
     run.require_memory(20.0 * static_cast<double>(cells.point_count() * capacity_),
                        text("a search for ", count, " neighbours"), "use fewer neighbours");
-    lists_ = Array<Entry>(cells.point_count() * capacity_, vacant);
+    lists_.resize(cells.point_count() * capacity_);
     run.parallel_for(cells.count(), 64, [&](Index begin, Index end) {
       Array<const Scalar*> centers;
       for (Index cell = begin; cell < end; ++cell) centers.push_back(cells.center(cell));
       apart_.middleRows(begin, end - begin) = cells.center_bounds(centers);
     });
     run.parallel_for(cells.count(), 1, [&](Index cell, Index) {
+      std::fill_n(&lists_[cells.start(cell) * capacity_], cells.size(cell) * capacity_, vacant);
       const auto self = static_cast<int>(cell);
       compare(cell, {&self, 1});
     });

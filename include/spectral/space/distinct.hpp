@@ -11,7 +11,7 @@
 
 namespace spectral::detail {
 
-/// Up to this many dimensions a kd-tree searches faster than matrix products do.
+/// Up to this many dimensions, points are put in curve order and a kd-tree beats brute force.
 inline constexpr Index low_dimension = 8;
 
 struct Distinct {

@@ -51,7 +51,8 @@ Source open_points(const Dense<Scalar>& given, Scaling scaling,
           unit};
 }
 
-template <class Scalar, class Norm>
+/// For points of at most `MostDims` coordinates.
+template <class Scalar, class Norm, int MostDims>
 std::shared_ptr<const Space> kd_space(Dense<Scalar> points, Array<int> rows, Run& run) {
   if (points.cols <= 2) {
     return std::make_shared<KdSpace<Scalar, 2, Norm>>(std::move(points), std::move(rows), run);
@@ -59,14 +60,14 @@ std::shared_ptr<const Space> kd_space(Dense<Scalar> points, Array<int> rows, Run
   if (points.cols == 3) {
     return std::make_shared<KdSpace<Scalar, 3, Norm>>(std::move(points), std::move(rows), run);
   }
-  return std::make_shared<KdSpace<Scalar, low_dimension, Norm>>(std::move(points), std::move(rows),
-                                                                run);
+  return std::make_shared<KdSpace<Scalar, MostDims, Norm>>(std::move(points), std::move(rows), run);
 }
 
 template <class Scalar>
 std::shared_ptr<const Space> euclidean_space(Dense<Scalar> points, Array<int> rows, Run& run) {
-  if (points.cols <= low_dimension) {
-    return kd_space<Scalar, EuclideanNorm>(std::move(points), std::move(rows), run);
+  constexpr int most_for_tree = 5;  // beyond, matrix products are faster
+  if (points.cols <= most_for_tree) {
+    return kd_space<Scalar, EuclideanNorm, most_for_tree>(std::move(points), std::move(rows), run);
   }
   return std::make_shared<CellSpace<Scalar>>(std::move(points), std::move(rows), run);
 }
@@ -74,7 +75,7 @@ std::shared_ptr<const Space> euclidean_space(Dense<Scalar> points, Array<int> ro
 template <class Scalar>
 std::shared_ptr<const Space> manhattan_space(Dense<Scalar> points, Array<int> rows, Run& run) {
   if (points.cols <= low_dimension) {
-    return kd_space<Scalar, ManhattanNorm>(std::move(points), std::move(rows), run);
+    return kd_space<Scalar, ManhattanNorm, low_dimension>(std::move(points), std::move(rows), run);
   }
   const auto metric = [](const Scalar* a, const Scalar* b, Index size) -> double {
     using Row = Eigen::Map<const Vector<Scalar>>;
