@@ -70,7 +70,8 @@ struct LeanAllocator {
 
   T* allocate(std::size_t count) {
     T* data = std::allocator<T>{}.allocate(count);
-    prefer_huge_pages(data, count * sizeof(T));
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): T may be a pointer
+    prefer_huge_pages(static_cast<void*>(data), count * sizeof(T));
     return data;
   }
   void deallocate(T* data, std::size_t count) { std::allocator<T>{}.deallocate(data, count); }
