@@ -28,7 +28,7 @@ inline constexpr auto inverse_factorials = [] {
   return terms;
 }();
 
-/// Replaces each x >= 0 by exp(-x), or by 0 below 1e-290, so that no later product is denormal.
+/// Replaces each x >= 0 by exp(-x), or by 0 below 1e-300, so that no later product is denormal.
 /// Unlike `std::exp` it vectorises, and unlike Eigen's it gives a value the same bits at any place
 /// in the array, which keeps a graph exactly symmetric.
 inline void decay(double* values, Index count) {
@@ -43,7 +43,7 @@ inline void decay(double* values, Index count) {
         // The bits of non-negative doubles sort as integers do, and 709.1 gives exactly zero.
         const auto bits = std::bit_cast<std::int64_t>(x[c]);
         const auto capped = std::bit_cast<double>(
-            bits < std::bit_cast<std::int64_t>(668.0) ? bits : std::bit_cast<std::int64_t>(709.1));
+            bits < std::bit_cast<std::int64_t>(691.0) ? bits : std::bit_cast<std::int64_t>(709.1));
         // -x = n log 2 + r with |r| < 0.35. Adding 1.5 * 2^52 rounds n into the lowest bits.
         const auto power =
             std::bit_cast<std::uint64_t>(0x1.8p52 - capped * 0x1.71547652b82fep0) + 1023;

@@ -33,7 +33,7 @@ inline Pencil checked(Pencil pencil, const Graph& graph) {
     if (!(mass >= 0 && mass < unlimited)) {
       fail("Pencil::mass[", i, "] is ", mass, "; it must be finite and not negative");
     }
-    mass = mass > 0 ? std::max({mass, 1e-305, 1e-300 * mean}) : (mean > 0 ? mean : 1);
+    mass = mass > 0 ? std::max({mass, 1e-305, 1e-305 * mean}) : (mean > 0 ? mean : 1);
   }
   return pencil;
 }

@@ -71,7 +71,8 @@ class CellJoin {
       for (const int b : chosen[a]) {
         if (met_(a, b) != 0) continue;
         met_(a, b) = met_(b, a) = 1;
-        tasks[a].push_back(b);
+        const bool mine = tasks[a].size() <= tasks[b].size();
+        tasks[mine ? a : b].push_back(mine ? b : a);
         work_done_ += static_cast<double>(cells_.size(a) * cells_.size(b));
       }
     }

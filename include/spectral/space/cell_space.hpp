@@ -90,7 +90,8 @@ class CellSpace final : public PointSpace<Scalar> {
           left * cost > 3e9 &&
           left > join.work_done() / 2 + 4 * sample_size * n * (sample.empty() ? 1 : 0);
       if (search == Search::exact || (search == Search::automatic && !pays)) {
-        partners = total == 0 ? 4 : cells_.count();
+        // A first round among near cells tightens the bounds, unless there are few in all.
+        partners = total == 0 && cells_.count() > 32 ? 4 : cells_.count();
       } else if (total >= 8) {
         if (sample.empty()) {
           sample = Random(run.options().seed).sample(this->size(), sample_size);
