@@ -25,8 +25,8 @@ int main() try {
   // assess adds a confidence, and flags points that are far from all that the model has seen.
   const Eigen::MatrixXd queries{{0, 1}, {40, 40}};
   const auto assessed = model.assess(queries);
-  expect(assessed.confidence[0] > 0.9 && !assessed.far[0], "the top of a moon is a sure case");
-  expect(assessed.far[1], "a distant point is flagged");
+  expect(assessed.confidence[0] > 0.9 && !assessed.distant[0], "the top of a moon is a sure case");
+  expect(assessed.distant[1], "a distant point is flagged");
 } catch (const std::exception& error) {
   return failure(error);
 }

@@ -26,7 +26,7 @@ TEST_CASE("New points get the label of their group, and few count as far") {
           model.assess(unit * blobs({100, 100, 100}, {dimensions, 20, 2}));
 
       CHECK(prediction.labels == groups_of({100, 100, 100}));
-      CHECK(std::count(prediction.far.begin(), prediction.far.end(), true) <= 15);
+      CHECK(std::count(prediction.distant.begin(), prediction.distant.end(), true) <= 15);
       CHECK(*std::max_element(prediction.confidence.begin(), prediction.confidence.end()) <= 1);
       CHECK(std::accumulate(prediction.confidence.begin(), prediction.confidence.end(), 0.0) >
             0.8 * 300);
@@ -48,7 +48,7 @@ TEST_CASE("A point far from all training points is flagged, and has no confidenc
   const Prediction prediction = model.assess(Matrix{{0, 0}, {10, 0}, {10, 40}, {-1e6, 0}});
 
   CHECK(prediction.labels == Labels{0, 1, 1, 0});
-  CHECK(prediction.far == std::vector{false, false, true, true});
+  CHECK(prediction.distant == std::vector{false, false, true, true});
   CHECK(prediction.confidence[0] > 0.9);
   CHECK(prediction.confidence[2] == 0);
 }
@@ -66,7 +66,7 @@ TEST_CASE("A model predicts under the metric that it was fitted with") {
     const auto model = SpectralClustering{}.fit_model(cosine(points), 2);
     const Prediction prediction = model.assess(1000 * points);
     CHECK(prediction.labels == groups_of({40, 40}));
-    CHECK(prediction.far == std::vector(80, false));
+    CHECK(prediction.distant == std::vector(80, false));
   }
   SECTION("Manhattan") {
     // The origin is nearer to (30, 30) in a straight line, and to (50, 0) along the axes.
@@ -82,7 +82,7 @@ TEST_CASE("A model predicts under the metric that it was fitted with") {
     const auto model = SpectralClustering{}.fit_model(with_metric(blobs({50, 50}), first_axis), 2);
     const Prediction prediction = model.assess(Matrix{{10, 1e6}, {0, -1e6}});
     CHECK(prediction.labels == Labels{1, 0});
-    CHECK(prediction.far == std::vector{false, false});
+    CHECK(prediction.distant == std::vector{false, false});
   }
 }
 

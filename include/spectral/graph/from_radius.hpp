@@ -32,8 +32,8 @@ inline double share_within(Geometry& geometry, double radius) {
   const double pairs =
       geometry.run().parallel_sum(sample.size(), 8, 0.0, [&](Index begin, Index end, double& sum) {
     geometry.space().within(radius, Span<const int>(sample).slice(begin, end),
-                            [&](int, Span<const int> near, Span<const double>) {
-      sum += static_cast<double>(near.size());
+                            [&](int, Span<const int> nearby, Span<const double>) {
+      sum += static_cast<double>(nearby.size());
     }, geometry.run());
   });
   return pairs / static_cast<double>(sample.size()) / geometry.size();
@@ -59,8 +59,8 @@ inline Graph graph_from_radius(Geometry& geometry, const Similarity& similarity,
   };
   // Searching twice takes half the memory of keeping what the first search found.
   Array<int> sizes(n);
-  for_each_row(0.4, [&](int i, Span<const int> near, Span<const double>) {
-    sizes[i] = static_cast<int>(near.size());
+  for_each_row(0.4, [&](int i, Span<const int> nearby, Span<const double>) {
+    sizes[i] = static_cast<int>(nearby.size());
   });
   for (const Link& link : links) {
     ++sizes[link.from];
@@ -73,9 +73,9 @@ inline Graph graph_from_radius(Geometry& geometry, const Similarity& similarity,
       graph.unfinished_row(i).weights[sizes[i]] = link.length;
     }
   }
-  for_each_row(1, [&](int i, Span<const int> near, Span<const double> lengths) {
+  for_each_row(1, [&](int i, Span<const int> nearby, Span<const double> lengths) {
     graph.write_row(i, [&](const Graph::NewRow& row) {
-      std::copy(near.begin(), near.end(), row.neighbors);
+      std::copy(nearby.begin(), nearby.end(), row.neighbors);
       std::copy(lengths.begin(), lengths.end(), row.weights);
       similarity.weigh(i, {row.neighbors, row.size}, row.weights);
     });

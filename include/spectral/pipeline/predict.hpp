@@ -9,10 +9,11 @@ namespace spectral {
 
 struct Prediction {
   std::vector<int> labels{};
-  /// The neighbours' own confidence, times the share of their votes that the label got; 0 if far.
+  /// The neighbours' own confidence, times the share of their votes that the label got; 0 if
+  /// distant.
   std::vector<float> confidence{};
   /// Whether the point is far from all training points, so that its label is only a guess.
-  std::vector<bool> far{};
+  std::vector<bool> distant{};
 };
 
 namespace detail {
@@ -30,7 +31,36 @@ Trained<Scalar> trained(Spacing spacing, Scaling scaling, Result<Scalar> result)
   return {std::move(spacing), scaling, std::move(result)};
 }
 
-/// The nearest training points vote, each with the inverse square of its distance.
+struct Verdict {
+  int label = 0;
+  float confidence = 0;
+};
+
+/// Each voter counts with the inverse square of its distance. `rows` leads from it to its label.
+inline Verdict vote(Span<const int> voters, Span<const double> lengths, Span<const int> rows,
+                    Span<const int> labels, Span<const float> confidence) {
+  const auto say = [&](Index t) {
+    return lengths[t] > 0 ? (lengths[0] / lengths[t]) * (lengths[0] / lengths[t]) : 1;
+  };
+  double all = 0;
+  for (Index t = 0; t < voters.size(); ++t) all += say(t);
+  Verdict verdict;
+  double most = 0;
+  for (Index t = 0; t < voters.size() && 2 * most <= all; ++t) {
+    const int label = labels[rows[voters[t]]];
+    double votes = 0;
+    double trusted = 0;
+    for (Index u = t; u < voters.size(); ++u) {
+      if (labels[rows[voters[u]]] != label) continue;
+      votes += say(u);
+      trusted += say(u) * confidence[rows[voters[u]]];
+    }
+    if (votes > most) verdict = {label, static_cast<float>(trusted / all)};
+    most = std::max(most, votes);
+  }
+  return verdict;
+}
+
 template <class Scalar>
 Prediction predict(const Trained<Scalar>& model, const Dense<Scalar>& given,
                    const Options& options) {
@@ -53,9 +83,9 @@ Prediction predict(const Trained<Scalar>& model, const Dense<Scalar>& given,
   }
 
   Prediction prediction{std::vector<int>(rows), std::vector<float>(rows), {}};
-  Array<std::uint8_t> far(points.rows);
-  const Span<const int> labels(model.result.labels);
-  const Span<const float> confidence(model.result.confidence);
+  Array<std::uint8_t> distant(points.rows);
+  const Span<int> labels(prediction.labels);
+  const Span<float> confidence(prediction.confidence);
   constexpr Index batch = 1 << 16;
   for (Index first = 0; first < points.rows; first += batch) {
     const Span<const int> chosen =
@@ -70,36 +100,17 @@ Prediction predict(const Trained<Scalar>& model, const Dense<Scalar>& given,
           fail("row ", chosen[q],
                " is too far from the training points for its distance to be computed");
         }
-        const auto vote = [&](Index t) {
-          return lengths[t] > 0 ? (lengths[0] / lengths[t]) * (lengths[0] / lengths[t]) : 1;
-        };
-        double all = 0;
-        double most = 0;
-        double trust = 0;
-        for (Index t = 0; t < voters.size(); ++t) {
-          const int label = labels[space.rows()[voters[t]]];
-          all += vote(t);
-          if (t > 0 && label == Span<int>(prediction.labels)[chosen[q]]) continue;
-          double votes = 0;
-          double trusted = 0;
-          for (Index u = t; u < voters.size(); ++u) {
-            const int row = space.rows()[voters[u]];
-            votes += labels[row] == label ? vote(u) : 0;
-            trusted += labels[row] == label ? vote(u) * confidence[row] : 0;
-          }
-          if (votes <= most) continue;
-          most = votes;
-          trust = trusted;
-          Span<int>(prediction.labels)[chosen[q]] = label;
-        }
-        far[chosen[q]] = lengths[0] > model.spacing.reach[voters[0]] ? 1 : 0;
-        Span<float>(prediction.confidence)[chosen[q]] =
-            far[chosen[q]] != 0 ? 0 : static_cast<float>(trust / all);
+        const Verdict verdict =
+            vote(voters, lengths, space.rows(), model.result.labels, model.result.confidence);
+        const bool beyond = lengths[0] > model.spacing.reach[voters[0]];
+        labels[chosen[q]] = verdict.label;
+        confidence[chosen[q]] = beyond ? 0 : verdict.confidence;
+        distant[chosen[q]] = beyond ? 1 : 0;
       }
     });
     run.advance(static_cast<double>(first + batch) / static_cast<double>(points.rows));
   }
-  prediction.far.assign(far.begin(), far.end());
+  prediction.distant.assign(distant.begin(), distant.end());
   run.finish();
   return prediction;
 }

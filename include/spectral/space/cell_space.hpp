@@ -185,34 +185,34 @@ class CellSpace final : public PointSpace<Scalar> {
     // Each query's nearest cell goes first, to give it a tight bound for the others.
     for (const bool at_home : {true, false}) {
       for (Index cell = 0; cell < cells_.count(); ++cell) {
-        Array<int> near;
+        Array<int> nearby;
         for (int q = 0; q < queries.size(); ++q) {
           if ((home[q] == cell) != at_home) continue;
           const double needed = cells_.radius(cell) + std::sqrt(bound(q));
           const bool in_sight = !(apart(q, cell) > horizon[q]) || needed == unlimited;
-          if (in_sight && !(apart(q, cell) > cells_.to_bound(needed * needed))) near.push_back(q);
+          if (in_sight && !(apart(q, cell) > cells_.to_bound(needed * needed))) nearby.push_back(q);
         }
-        if (!near.empty()) visit_cell(cell, queries, near, bound, visit);
+        if (!nearby.empty()) visit_cell(cell, queries, nearby, bound, visit);
         run.advance();
       }
     }
   }
 
-  void visit_cell(Index cell, Addresses queries, const Array<int>& near,
+  void visit_cell(Index cell, Addresses queries, const Array<int>& nearby,
                   Callback<double(Index)> bound, Callback<void(Index, int, double)> visit) const {
-    Array<const Scalar*> columns(near.size());
-    for (Index c = 0; c < near.size(); ++c) columns[c] = queries[near[c]];
+    Array<const Scalar*> columns(nearby.size());
+    for (Index c = 0; c < nearby.size(); ++c) columns[c] = queries[nearby[c]];
     Tile<Scalar> tile = cells_.tile(columns, cells_.center(cell));
     Array<float> bounds(tile.width(), -1.0F);
-    for (Index c = 0; c < near.size(); ++c) bounds[c] = cells_.to_bound(bound(near[c]));
+    for (Index c = 0; c < nearby.size(); ++c) bounds[c] = cells_.to_bound(bound(nearby[c]));
     const Index first = cells_.start(cell);
     const Array<float> none(cells_.size(cell), -std::numeric_limits<float>::infinity());
     tile.compare(cells_.addresses(cell), none.data(), bounds.data(),
                  [&](Index r, Index c, float low) {
       if (low > bounds[c]) return;
-      visit(near[c], cells_.point_at(first + r),
+      visit(nearby[c], cells_.point_at(first + r),
             squared_distance(columns[c], cells_.address_at(first + r), cells_.dimensions()));
-      bounds[c] = cells_.to_bound(bound(near[c]));
+      bounds[c] = cells_.to_bound(bound(nearby[c]));
     }, [] { return 0; });
   }
 

@@ -41,16 +41,17 @@ class Geometry {
     double& dimension = run_.report().dimension;
     if (dimension == 0) {
       const NeighborTable table = nearest(16);
-      const int near = std::max(1, table.count() / 2);
+      const int nearby = std::max(1, table.count() / 2);
       double growth = 1e-9;
       double counted = 0;
       for (const int i : detail::Random(0).sample(size(), 2048)) {
-        if (table.distances(i)[near - 1] == 0) continue;
+        if (table.distances(i)[nearby - 1] == 0) continue;
         growth += std::min(
-            8.0, std::log(table.distances(i)[table.count() - 1] / table.distances(i)[near - 1]));
+            8.0, std::log(table.distances(i)[table.count() - 1] / table.distances(i)[nearby - 1]));
         ++counted;
       }
-      dimension = std::clamp(std::log(1.0 * table.count() / near) * counted / growth, 0.5, 1000.0);
+      dimension =
+          std::clamp(std::log(1.0 * table.count() / nearby) * counted / growth, 0.5, 1000.0);
     }
     return dimension > most_low_dimension && size() > 64;
   }

@@ -84,8 +84,8 @@ class GroupSearch {
  private:
   using Point = typename KdTree<Dims, Norm>::Point;
   static constexpr Index block = 32;
-  static constexpr Index capacity =
-      Dims <= 3 ? 2048 + 8 : 8192 + 8;  // the 8 spread the rows over the cache
+  // Not a power of two, so that the coordinates' rows do not compete for the same cache lines.
+  static constexpr Index capacity = (Dims <= 3 ? 2048 : 8192) + lanes;
   static constexpr Index most_listed = 256;
   static constexpr Index key_steps = 1 << 22;
 

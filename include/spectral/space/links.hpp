@@ -63,12 +63,12 @@ inline Array<Link> joining_links(const Space& space, const NeighborTable& table,
     Array<Link> found(scouts.size(), {unlimited, 0, 0});
     run.parallel_for(scouts.size(), 16, [&](Index begin, Index end) {
       for (Index s = begin; s < end; ++s) {
-        const Span<const int> near = seen.neighbors(s);
-        const int* foreign = std::find_if(near.begin(), near.end(), [&](int j) {
+        const Span<const int> nearby = seen.neighbors(s);
+        const int* foreign = std::find_if(nearby.begin(), nearby.end(), [&](int j) {
           return j >= 0 && set_of[j] != set_of[scouts[s]];
         });
-        if (foreign != near.end()) {
-          found[s] = shortened({seen.distances(s)[foreign - near.begin()], scouts[s], *foreign},
+        if (foreign != nearby.end()) {
+          found[s] = shortened({seen.distances(s)[foreign - nearby.begin()], scouts[s], *foreign},
                                space, table, set_of);
         }
       }

@@ -76,11 +76,11 @@ class MappedSpace final : public Space {
     Array<double> lengths;
     const int* query = queries.data();
     inner_.within(radius / unit_, points_at(queries),
-                  [&](int point, Span<const int> near, Span<const double> apart) {
+                  [&](int point, Span<const int> nearby, Span<const double> apart) {
       neighbors.clear();
       lengths.clear();
-      for (Index t = -1; t < near.size(); ++t) {
-        for (const int j : copies_[t < 0 ? point : near[t]]) {
+      for (Index t = -1; t < nearby.size(); ++t) {
+        for (const int j : copies_[t < 0 ? point : nearby[t]]) {
           if (j == *query) continue;
           neighbors.push_back(j);
           lengths.push_back(t < 0 ? 0 : apart[t] * unit_);
