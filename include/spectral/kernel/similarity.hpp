@@ -40,10 +40,12 @@ inline void decay(double* values, Index count) {
       for (Index c = 0; c < used && x == tail.data(); ++c) x[c] = values[first + c];
 #pragma GCC unroll 2
       for (Index c = 0; c < 2 * lanes; ++c) {
-        // The bits of non-negative doubles sort as integers do, and 709.1 gives exactly zero.
-        const auto bits = std::bit_cast<std::int64_t>(x[c]);
-        const auto capped = std::bit_cast<double>(
-            bits < std::bit_cast<std::int64_t>(691.0) ? bits : std::bit_cast<std::int64_t>(709.1));
+        // Non-negative doubles sort as their bits do, and a mask vectorises where a branch would
+        // not.
+        constexpr auto last = std::bit_cast<std::uint64_t>(691.0);
+        const auto bits = std::bit_cast<std::uint64_t>(std::abs(x[c]));
+        const std::uint64_t in_range = 0 - ((bits - last) >> 63U);
+        const auto capped = std::bit_cast<double>(bits & in_range);
         // -x = n log 2 + r with |r| < 0.35. Adding 1.5 * 2^52 rounds n into the lowest bits.
         const auto power =
             std::bit_cast<std::uint64_t>(0x1.8p52 - capped * 0x1.71547652b82fep0) + 1023;
@@ -54,7 +56,7 @@ inline void decay(double* values, Index count) {
         for (std::size_t term = inverse_factorials.size() - 1; term > 0; --term) {
           series = series * r + inverse_factorials[term - 1];
         }
-        x[c] = series * std::bit_cast<double>(power << 52U);
+        x[c] = series * std::bit_cast<double>((power << 52U) & in_range);
       }
       for (Index c = 0; c < used && x == tail.data(); ++c) values[first + c] = x[c];
     }
