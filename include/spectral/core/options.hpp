@@ -25,7 +25,8 @@ struct Progress {
 /// Settings of one call. None of them chooses a policy.
 struct Options {
   std::uint64_t seed = 0;
-  /// 0 takes all that OpenMP offers. The count never changes a result.
+  /// 0 takes all that OpenMP offers, once a job is long enough to need them. The count never
+  /// changes a result.
   int threads = 0;
   /// Relative error allowed in each eigenvalue, from 1e-10 to 0.1.
   double tolerance = 1e-2;

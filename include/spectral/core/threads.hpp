@@ -3,6 +3,7 @@
 // The only header that knows about threads: OpenMP when the consumer has it, serial otherwise.
 
 #include <atomic>
+#include <chrono>
 #include <exception>
 
 #include "spectral/core/array.hpp"
@@ -37,7 +38,7 @@ class Callback<Result(Args...)> {
 class Team {
  public:
   /// While a team lives, Eigen starts no threads of its own from the calling thread.
-  explicit Team([[maybe_unused]] int threads) {
+  explicit Team(int threads) : hired_(threads > 0) {
 #ifdef _OPENMP
     offered_ = omp_get_max_threads();
     size_ = threads > 0 ? std::min(threads, 4 * omp_get_num_procs()) : offered_;
@@ -53,14 +54,13 @@ class Team {
   /// Runs `task(0)` to `task(count - 1)`, and rethrows the first exception. The calling thread
   /// runs `between(task)` after each of its own. A nested call runs on the thread that makes it.
   void run(Index count, Callback<void(Index)> task, Callback<void(Index)> between) {
-    if (count > 1 && size_ > 1 && !busy_) {
-      share(count, task, between);
-      return;
+    Index first = 0;
+    for (; first < count && !(count - first > 1 && size_ > 1 && !busy_ && worth_hiring());
+         ++first) {
+      task(first);
+      if (on_calling_thread()) between(first);
     }
-    for (Index i = 0; i < count; ++i) {
-      task(i);
-      if (on_calling_thread()) between(i);
-    }
+    if (first < count) share(first, count, task, between);
   }
 
   [[nodiscard]] bool on_calling_thread() const {
@@ -72,8 +72,20 @@ class Team {
   }
 
  private:
-  void share(Index count, Callback<void(Index)> task, Callback<void(Index)> between) {
-    std::atomic<Index> next = 0;
+  using Clock = std::chrono::steady_clock;
+
+  // Starting threads can take longer than a small fit. Unless their number was named, they are
+  // started once the calling thread has worked that long alone, in this call and earlier ones.
+  bool worth_hiring() {
+    thread_local Clock::duration alone{};
+    if (hired_) return true;
+    const Clock::time_point now = Clock::now();
+    alone += now - std::exchange(checked_, now);
+    return hired_ = alone > std::chrono::milliseconds(10);
+  }
+
+  void share(Index first, Index count, Callback<void(Index)> task, Callback<void(Index)> between) {
+    std::atomic<Index> next = first;
     std::atomic<bool> failed = false;
     std::exception_ptr error;
     busy_ = true;
@@ -99,6 +111,8 @@ class Team {
 #endif
   int size_ = 1;
   bool busy_ = false;
+  bool hired_;
+  Clock::time_point checked_ = Clock::now();
 };
 
 }  // namespace spectral::detail
