@@ -1,3 +1,5 @@
+#include <atomic>
+
 #include "checks.hpp"
 #include "points.hpp"
 #include "textbook.hpp"
@@ -68,6 +70,19 @@ TEST_CASE("Data owns a temporary matrix, and its metric can be chosen at run tim
                                           distances(euclidean_distances(voices({20, 20})))};
   for (const Data<double>& data : choices)
     CHECK(SpectralClustering{}.fit(data, 2).labels == groups_of({20, 20}));
+}
+
+TEST_CASE("The search calls a metric once for each pair, whatever the thread count") {
+  for (const int n : {2, 64, 65, 200, 1100}) {
+    const Matrix points = integer_points(n, 12, 4);
+    std::atomic<int> calls = 0;
+    const auto metric = [&](const auto& a, const auto& b) { return ++calls, (a - b).norm(); };
+    const SpectralClustering pipeline{Unweighted{}, KnnGraph{.neighbors = std::min(5, n - 1)}};
+
+    CHECK(difference(dense(pipeline.affinity(with_metric(points, metric), {.threads = 2})),
+                     dense(pipeline.affinity(points))) == none);
+    CHECK(calls == n * (n - 1) / 2);
+  }
 }
 
 TEST_CASE("A distance matrix or a metric gives the same graphs as the points") {

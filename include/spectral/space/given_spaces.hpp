@@ -10,6 +10,29 @@ namespace spectral::detail {
 
 inline bool is_distance(double value) { return value >= 0 && value < unlimited; }
 
+/// Throws unless entry (i, j) and its mirror image are the same distance.
+template <class Scalar>
+void check_distance(const Dense<Scalar>& matrix, Index i, Index j) {
+  for (const auto& [row, col] : {std::pair(i, j), std::pair(j, i)}) {
+    if (!is_distance(matrix(row, col))) {
+      fail("distance (", row, ", ", col, ") is ", matrix(row, col),
+           "; it must be finite and not negative");
+    }
+  }
+  const Index n = matrix.rows;
+  const double below = matrix(i, j);
+  const double above = matrix(j, i);
+  if (i == j && below > 1e-3 * matrix(i, (i + n / 2) % n) &&
+      below > 1e-3 * matrix(i, (i + 1) % n)) {
+    fail("distance (", i, ", ", i, ") is ", below,
+         "; it must be 0. For similarities, use fit_affinity");
+  }
+  if (std::abs(below - above) > 1e-4 * std::max(below, above)) {
+    fail("distance (", i, ", ", j, ") is ", below, " but (", j, ", ", i, ") is ", above,
+         "; the matrix must be symmetric");
+  }
+}
+
 /// Checks a matrix of distances. Points at distance zero are copies of each other.
 template <class Scalar>
 Distinct distinct_by_distance(const Dense<Scalar>& matrix, Run& run) {
@@ -18,29 +41,20 @@ Distinct distinct_by_distance(const Dense<Scalar>& matrix, Run& run) {
   }
   const Index n = matrix.rows;
   constexpr Index band = 64;
+  const Index line_step = std::max(matrix.row_step, matrix.col_step);
   Array<int> first_copy = sequence(n);
   run.parallel_for(n, band, [&](Index begin, Index end) {
     for (Index j = 0; j < end; ++j) {
-      for (Index i = std::max(j, begin); i < end; ++i) {
-        const double below = matrix(i, j);
-        const double above = matrix(j, i);
-        if (below == above && below > 0 && below < unlimited && i != j) continue;
-        for (const auto& [row, col] : {std::pair(i, j), std::pair(j, i)}) {
-          if (!is_distance(matrix(row, col))) {
-            fail("distance (", row, ", ", col, ") is ", matrix(row, col),
-                 "; it must be finite and not negative");
-          }
-        }
-        if (i == j && below > 1e-3 * matrix(i, (i + n / 2) % n) &&
-            below > 1e-3 * matrix(i, (i + 1) % n)) {
-          fail("distance (", i, ", ", i, ") is ", below,
-               "; it must be 0. For similarities, use fit_affinity");
-        }
-        if (std::abs(below - above) > 1e-4 * std::max(below, above)) {
-          fail("distance (", i, ", ", j, ") is ", below, " but (", j, ", ", i, ") is ", above,
-               "; the matrix must be symmetric");
-        }
-        if (below == 0) first_copy[i] = std::min(first_copy[i], static_cast<int>(j));
+      if (j + 8 < n) prefetch(matrix.data + (j + 8) * line_step + begin, end - begin);
+      // One comparison tells that both are positive, finite and close.
+      Index plain = 0;
+      for (Index i = std::max(j + 1, begin); i < end; ++i) {
+        plain += std::abs(matrix(i, j) - matrix(j, i)) < Scalar{9e-5F} * matrix(i, j) ? 1 : 0;
+      }
+      if (j >= begin) check_distance(matrix, j, j);
+      for (Index i = std::max(j + 1, begin); i < end && plain < end - std::max(j + 1, begin); ++i) {
+        check_distance(matrix, i, j);
+        if (matrix(i, j) == 0) first_copy[i] = std::min(first_copy[i], static_cast<int>(j));
       }
     }
   });
@@ -57,22 +71,16 @@ template <class Scalar>
 class MatrixSpace final : public Space {
  public:
   MatrixSpace(const Dense<Scalar>& matrix, Array<int> rows)
-      : Space(std::move(rows)), matrix_(matrix) {}
-
-  void distances(int i, Span<const int> others, double* out) const override {
-    for (const int j : others) {
-      *out++ = i == j ? 0 : matrix_(rows()[std::min(i, j)], rows()[std::max(i, j)]);
-    }
+      : Space(std::move(rows)), matrix_(matrix) {
+    // The matrix is symmetric, so it can be read along its storage.
+    if (matrix.col_step > matrix.row_step) std::swap(matrix_.row_step, matrix_.col_step);
   }
 
-  // Reads along the storage, which may differ from `distances` by the matrix's rounding.
-  NeighborTable nearest(int count, Run& run) const override {
-    const Index inner = std::min(matrix_.row_step, matrix_.col_step);
-    const Index outer = std::max(matrix_.row_step, matrix_.col_step);
-    return scan(sequence(size()), size(), count, unlimited, true,
-                [&](Index i, Span<const int> some, double* out) {
-      for (const int j : some) *out++ = matrix_.data[rows()[i] * outer + rows()[j] * inner];
-    }, run);
+  void distances(int i, Span<const int> others, double* out) const override {
+    const int row = rows()[i];
+    for (const int j : others) {
+      *out++ = j > i ? matrix_(row, rows()[j]) : (j < i ? matrix_(rows()[j], row) : 0);
+    }
   }
 
  private:

@@ -64,7 +64,7 @@ class MetricSpace final : public PointSpace<Scalar> {
 
   NeighborTable search(const Dense<Scalar>& queries, Span<const int> chosen, int count,
                        double limit, bool /*exact*/, Run& run) const override {
-    return this->scan(sequence(this->size()), chosen.size(), count, limit, false,
+    return this->scan(sequence(this->size()), chosen.size(), count, limit,
                       [&](Index q, Span<const int> some, double* out) {
       for (const int j : some) *out++ = measure(queries.row(chosen[q]), j, chosen[q]);
     }, run);

@@ -34,14 +34,44 @@ class Space {
 
   /// The `count` nearest other points of every point.
   virtual NeighborTable nearest(int count, Run& run) const {
+    NeighborTable table(size(), count, run);
     const Array<int> all = sequence(size());
-    return scan(all, all, count, unlimited, true, run);
+    Array<Nearest> lists;
+    for (const int i : all) lists.push_back({table, i, rows_.data()});
+    Array<double> bounds(size(), unlimited);
+    const Index block = std::clamp(size() / 16, 64, 1024);
+    const Index blocks = divide_up(size(), block);
+    // Each pair is measured once. In a round each block meets one other, so no list is shared.
+    for (Index round = 0; round < blocks; ++round) {
+      const Until end{static_cast<double>(round + 1) / static_cast<double>(blocks)};
+      run.parallel_for(size(), block, end, [&](Index begin, Index last) {
+        const Index other = (blocks + round - begin / block) % blocks * block;
+        Array<double> lengths(block);
+        for (auto i = static_cast<int>(begin); i < last && begin <= other; ++i) {
+          const Index first = std::max<Index>(other, i + 1);
+          const Span<const int> some(all.data() + first,
+                                     std::min(other + block, all.size()) - first);
+          distances(i, some, lengths.data());
+          for (Index t = 0; t < some.size(); ++t) {
+            if (lengths[t] > std::max(bounds[i], bounds[first + t])) continue;
+            for (const auto& [own, j] : {std::pair(i, some[t]), std::pair(some[t], i)}) {
+              lists[own].offer(j, lengths[t]);
+              bounds[own] = lists[own].bound();
+            }
+          }
+          run.advance();
+        }
+      });
+    }
+    return table;
   }
 
   /// For each query, exactly its `count` nearest targets within `limit`, itself not excluded.
   virtual NeighborTable nearest_among(Span<const int> targets, Span<const int> queries, int count,
                                       double limit, Run& run) const {
-    return scan(targets, queries, count, limit, false, run);
+    return scan(
+        targets, queries.size(), count, limit,
+        [&](Index q, Span<const int> some, double* out) { distances(queries[q], some, out); }, run);
   }
 
   /// Calls `found(i, neighbors, distances)` for each query i in turn, with all other points within
@@ -66,12 +96,10 @@ class Space {
  protected:
   /// Brute force. `measure(q, targets, out)` gives the distances from query q.
   NeighborTable scan(Span<const int> targets, Index queries, int count, double limit,
-                     bool skip_own_number, Callback<void(Index, Span<const int>, double*)> measure,
-                     Run& run) const {
+                     Callback<void(Index, Span<const int>, double*)> measure, Run& run) const {
     NeighborTable table(queries, count, run);
     constexpr Index batch = 256;
-    run.parallel_for(queries, targets.size() > 64 * batch ? 1 : 16,
-                     Until{skip_own_number ? 1.0 : 0.0}, [&](Index begin, Index end) {
+    run.parallel_for(queries, targets.size() > 64 * batch ? 1 : 16, [&](Index begin, Index end) {
       Array<Nearest> lists;
       for (Index q = begin; q < end; ++q) lists.push_back({table, q, rows_.data(), limit});
       Array<double> lengths(batch);
@@ -81,9 +109,7 @@ class Space {
           measure(q, some, lengths.data());
           Nearest& list = lists[q - begin];
           for (Index t = 0; t < some.size(); ++t) {
-            if (lengths[t] <= list.bound() && !(skip_own_number && some[t] == q)) {
-              list.offer(some[t], lengths[t]);
-            }
+            if (lengths[t] <= list.bound()) list.offer(some[t], lengths[t]);
           }
         }
         run.advance();
@@ -93,13 +119,6 @@ class Space {
   }
 
  private:
-  NeighborTable scan(Span<const int> targets, Span<const int> queries, int count, double limit,
-                     bool skip_own_number, Run& run) const {
-    return scan(
-        targets, queries.size(), count, limit, skip_own_number,
-        [&](Index q, Span<const int> some, double* out) { distances(queries[q], some, out); }, run);
-  }
-
   Array<int> rows_;
 };
 
