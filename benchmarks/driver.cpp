@@ -37,6 +37,7 @@ void declare_arguments(CLI::App& app, Settings& settings) {
   app.add_option("--threads", task.options.threads, "By default all");
   app.add_option("--seed", task.options.seed);
   app.add_option("--tolerance", task.options.tolerance);
+  app.add_option("--solver", task.options.solver, "A spectral::Solver, by its number");
   app.add_option("--scalar", settings.scalar, "By default as stored")
       ->check(CLI::IsMember({"float32", "float64"}));
   app.add_flag("--column-major", settings.column_major);

@@ -18,7 +18,7 @@
 namespace benchmark {
 namespace {
 
-constexpr int neighbors = 14;
+constexpr int neighbors = 16;
 constexpr int threads = 2;
 constexpr int sample_size = 1000;
 constexpr double wanted_recall = 0.95;

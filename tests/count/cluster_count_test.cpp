@@ -72,6 +72,26 @@ TEST_CASE("AutoK reports a score for each count, and takes the best") {
   }
 }
 
+TEST_CASE("AutoK spends less on the eigenvalues past a wide gap than Eigengap does") {
+  const Matrix graph = planted({200, 200, 200}, 0.1, 0.002);
+  const SpectralClustering<SymmetricLaplacian> pipeline;
+  const auto result = pipeline.fit_affinity(graph, AutoK{2, 10});
+
+  CHECK(result.labels == groups_of({200, 200, 200}));
+  CHECK(DenseOracle(graph, SymmetricLaplacian{}).auto_k_error(result, 0.01) == none);
+  CHECK(result.report.iterations < pipeline.fit_affinity(graph, Eigengap{2, 10}).report.iterations);
+}
+
+TEST_CASE("AutoK finds communities past the wide gap that a small clique leaves") {
+  Matrix graph = disjoint({planted({300, 300, 300}, 0.08, 0.012), clique(25)});
+  join(graph, 0, 900);
+  const SpectralClustering<RegularizedLaplacian> pipeline;
+  const auto result = pipeline.fit_affinity(graph, AutoK{2, 10});
+
+  CHECK(result.clusters == 4);
+  CHECK(DenseOracle(graph, RegularizedLaplacian{}).auto_k_error(result, 0.01) == none);
+}
+
 TEST_CASE("Rules cope with one point, two points and equal points") {
   CHECK(SpectralClustering{}.fit(on_a_line({1}), AutoK{}).labels == Labels{0});
   CHECK(SpectralClustering{}.fit(on_a_line({1, 1, 1}), AutoK{}).labels == Labels{0, 0, 0});

@@ -69,6 +69,19 @@ TEST_CASE("Every solver finds the fourfold eigenvalues of a torus") {
   check_regular_graph(torus, 3, values);  // stops amid the copies
 }
 
+TEST_CASE("Every solver finds a single eigenvalue below one with very many copies") {
+  // Cliques in a row, each joined to all of the next.
+  for (const std::vector<int>& sizes : {std::vector{46, 47, 44, 45, 45}, {40, 53, 46, 50, 38}}) {
+    const Labels group = groups_of(sizes);
+    const auto n = static_cast<int>(group.size());
+    const Matrix graph = tabulate(n, n, [&](int i, int j) {
+      return i != j && std::abs(group[i] - group[j]) <= 1 ? 1.0 : 0.0;
+    });
+    const Eigen::VectorXd values = DenseOracle(graph, UnnormalizedLaplacian{}).eigenvalues();
+    check_every_solver(graph, UnnormalizedLaplacian{}, 4, Values(values.begin(), values.end()));
+  }
+}
+
 TEST_CASE("Every solver finds the sevenfold eigenvalue of a hypercube") {
   Values values{0};
   for (int axis = 0; axis < 7; ++axis) values = sums_of(values, {0, 2});

@@ -71,7 +71,9 @@ void judge_fit(const Problem& problem) {
   const DenseOracle oracle(weights, problem.laplacian);
   const std::string solver(name(result.report.solver));
   expect_no(solver + " eigenvalues",
-            oracle.eigenvalue_error(result.eigenvalues, problem.options.tolerance));
+            problem.rule == Rule::auto_k
+                ? oracle.auto_k_error(result, problem.options.tolerance)
+                : oracle.eigenvalue_error(result.eigenvalues, problem.options.tolerance));
 
   // Unit rows and strays leave the embedding something other than eigenvectors, and the length of
   // an isolated vertex's eigenvector of L_rw is a convention. That of a nearly isolated one

@@ -54,7 +54,9 @@ class Run {
   /// Adds up `work(begin, end, sum)` over ranges, in an order the thread count does not change.
   template <class Sum, class Work>
   Sum parallel_sum(Index count, Index grain, const Sum& zero, const Work& work) {
-    constexpr Index most_parts = 32;
+    // Large sums take fewer parts, as each part holds one.
+    Index most_parts = 32;
+    if constexpr (requires { zero.size(); }) most_parts = zero.size() > 65536 ? 8 : 32;
     const Index part = detail::round_up(detail::divide_up(count + 1, most_parts), grain);
     detail::Array<Sum> sums(std::max<Index>(1, detail::divide_up(count, part)), zero);
     parallel_for(count, part, [&](Index begin, Index end) {

@@ -15,7 +15,7 @@ class ClusterCount {
   template <std::integral Integer>
   ClusterCount(Integer k) : min_(static_cast<Index>(k)), max_(min_) {}
   ClusterCount(Eigengap rule) : min_(rule.min), max_(rule.max), score_(Eigengap::score) {}
-  ClusterCount(AutoK rule) : min_(rule.min), max_(rule.max), score_(AutoK::score) {}
+  ClusterCount(AutoK rule) : min_(rule.min), max_(rule.max), score_(AutoK::score), rough_(true) {}
 
   /// Any count up to `most`, to be named after the solve.
   static ClusterCount up_to(int most) {
@@ -44,11 +44,14 @@ class ClusterCount {
     return static_cast<int>(std::min<Index>(min_, limit));
   }
   [[nodiscard]] int most(int limit) const { return static_cast<int>(std::min<Index>(max_, limit)); }
+  /// How many of `limit` eigenpairs must meet the tolerance, whichever count is chosen.
+  [[nodiscard]] int firm(int limit) const { return rough_ ? std::max(2, least(limit)) : limit; }
 
   /// The best count up to `limit`, the lowest among equals; the scores go in the report. With more
   /// components than a rule allows clusters there is no gap to go by, and it takes its most.
   int choose(const detail::Solution& solution, int limit, Run& run) const {
     std::vector<Candidate>& candidates = run.report().candidates;
+    candidates.clear();
     for (int k = least(limit); is_rule() && k <= most(limit) && k < solution.pairs.values.size();
          ++k) {
       candidates.push_back({k, 0});
@@ -66,6 +69,7 @@ class ClusterCount {
   Index max_;
   void (*score_)(std::vector<Candidate>&, const detail::Solution&, Run&) = nullptr;
   bool open_ = false;
+  bool rough_ = false;  // whether estimates will do for the eigenvalues past the count chosen
 };
 
 }  // namespace spectral

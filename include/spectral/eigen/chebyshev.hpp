@@ -4,105 +4,131 @@
 
 #include <optional>
 
+#include "spectral/eigen/filter.hpp"
 #include "spectral/eigen/subspace.hpp"
 
 namespace spectral::detail {
 
-/// The polynomials that stay small on [cutoff, bound] and grow fastest below it.
-struct Filter {
-  double cutoff;
-  double bound;
+template <class Real>
+class ChebyshevSolver {
+ public:
+  ChebyshevSolver(const Operator& op, const Goal& goal, Run& run)
+      : op_(op),
+        goal_(goal),
+        run_(run),
+        dilution_(std::sqrt(op.size() / static_cast<double>(goal.block_width()))),
+        applied_(1, first_filter()),
+        products_(applied_[0].degree),
+        space_(op, filtered_noise(), run) {}
 
-  /// The logarithm of what one degree multiplies an eigenvector with this value by.
-  [[nodiscard]] double growth(double value) const {
-    return std::acosh(1 + 2 * std::max(cutoff - value, 0.0) / (bound - cutoff));
-  }
-
-  /// Applies the polynomial of this degree to x, scaled to leave `lowest` unchanged.
-  template <class Real>
-  void apply_to(const Operator& op, RowMatrix<Real>& x, RowMatrix<Real>& spare, int degree,
-                double lowest, Run& run) const {
-    const double radius = (bound - cutoff) / 2;
-    const auto center = static_cast<Real>(cutoff + radius);
-    const double peak = std::cosh(growth(lowest));
-    const Index width = x.cols();
-    double ratio = 0;
-    for (int step = 0; step < degree; ++step) {
-      const double next = 1 / (step == 0 ? peak : 2 * peak - ratio);
-      const auto gain = static_cast<Real>((step == 0 ? 1 : 2) * next / radius);
-      const auto fade = static_cast<Real>(ratio * next);
-      run.parallel_for(x.rows(), op.graph().grain(), [&](Index begin, Index end) {
-        RowMatrix<Real> image(end - begin, width);
-        op.apply(x, begin, end, image.data());
-        const Real* px = image.data();
-        const Real* now = &x(begin, 0);
-        Real* before = &spare(begin, 0);
-        if (step == 0) std::fill_n(before, image.size(), Real{0});
-        for_columns(image.size(), [=](Index c) {
-          before[c] = gain * (center * now[c] - px[c]) - fade * before[c];
-        });
-      });
-      x.swap(spare);
-      ratio = next;
+  /// Whether the goal is reached within `budget` products. It gives up at once when a degree grows
+  /// even the lowest mode by less than `least_growth`.
+  bool iterate(int budget, double least_growth) {
+    // Columns must stay independent, so one pass may favour one mode over another only so much.
+    const double most_growth = sizeof(Real) == sizeof(float) ? 7 : 16;
+    const double bound = applied_[0].bound;
+    while (products_ < budget) {
+      const Eigen::VectorXd residuals =
+          column_products(op_, space_.residuals(), space_.residuals(), run_).cwiseSqrt();
+      const auto above = [&](double cutoff) {
+        return Filter{std::clamp(cutoff, 1e-9 * bound, 0.9 * bound), bound};
+      };
+      Filter next = above(space_.top_value() + residuals[residuals.size() - 1] / 8);
+      const Goal goal = goal_.relaxed(space_.values());
+      const double to_surface = degrees_to_surface(goal, next);
+      // If copies of one value fill the block, they too must grow against the rest.
+      if (to_surface <= 0) next = above(std::max(next.cutoff, 1.02 * space_.values()[goal.wanted]));
+      const double needed = std::max(
+          {space_.full_rank() ? 0.0 : 1.0, to_surface, degrees_to_converge(goal, residuals, next)});
+      if (needed == 0 && applied_.size() > 1) return true;
+      if (next.growth(0) < least_growth) break;
+      next.degree = static_cast<int>(
+          std::max(2.0, std::min({needed, 1.5 * products_, most_growth / next.growth(0)})));
+      next.apply_to(op_, space_.vectors(), space_.residuals(), space_.values()[0], run_);
+      applied_.push_back(next);
+      space_.restart();
+      products_ += next.degree + 1;
+      run_.advance(products_ / (products_ + 20.0));
     }
+    return false;
   }
+
+  Modes modes() { return space_.modes(goal_, products_); }
+  Subspace<Real> space() && { return std::move(space_); }
+
+ private:
+  // The filter has roots above its cutoff, and the trace bounds the block's eigenvalues.
+  [[nodiscard]] Filter first_filter() const {
+    double bound = 0;
+    double trace = 0;
+    for (Index i = 0; i < op_.size(); ++i) {
+      bound = std::max(bound, 2 * op_.diagonal(i) - op_.potential(i));
+      trace += op_.diagonal(i);
+    }
+    const double ceiling = trace / static_cast<double>(op_.size() - goal_.block_width());
+    return {std::min(ceiling, 0.7 * bound), bound, 4};
+  }
+
+  RowMatrix<Real> filtered_noise() {
+    RowMatrix<Real> x = allocate<Real>(op_.size(), goal_.block_width());
+    for_rows(x, run_, [&](Index begin, Index end) { x.middleRows(begin, end - begin).setZero(); });
+    add_noise(op_, x, 0, 0, run_);
+    RowMatrix<Real> spare = allocate<Real>(x.rows(), x.cols());
+    applied_[0].apply_to(op_, x, spare, 0, run_);
+    return x;
+  }
+
+  // An eigenvalue is within |r| of the truth, and within |r|^2 / gap once it stands clear of the
+  // block's edge. A mode less than 1 % below a crowd does not surface, and its residual is diluted.
+  [[nodiscard]] double degrees_to_converge(const Goal& goal, const Eigen::VectorXd& residuals,
+                                           const Filter& next) const {
+    const Eigen::VectorXd& values = space_.values();
+    const bool tight = goal.tolerance < 0.01;
+    const Index last = values.size() - 2;  // the very last may have skipped some modes
+    const double edge = values[last] - (tight ? residuals[last] : 0);
+    double needed = 0;
+    for (Index j = 0; j <= goal.wanted; ++j) {
+      const double residual = residuals[j];
+      const double least_gap = 2 * residual / (tight && j < goal.wanted ? dilution_ : 1);
+      const double error =
+          4 * residual * residual / std::max({edge - values[j], least_gap, 1e-300});
+      const double excess = error / goal.allowed_error<Real>(j, values[j] - error);
+      if (excess <= 1) continue;
+      needed = std::max(needed, 1 + std::log(2 * excess) / (2 * next.growth(values[j]) + 1e-9));
+    }
+    return needed;
+  }
+
+  // Small residuals do not show a mode that is still buried in the noise of the start. One that
+  // would matter must have had time to outgrow those at the block's top.
+  [[nodiscard]] double degrees_to_surface(const Goal& goal, const Filter& next) const {
+    if (goal.wanted == 0) return 0;
+    const double last = space_.values()[goal.wanted - 1];
+    const double buried =
+        last - std::max(0.01 * last, goal.allowed_error<Real>(goal.wanted - 1, 0));
+    const auto lead = [&](const Filter& filter) {
+      return filter.growth(buried) - filter.growth(space_.top_value());
+    };
+    double lag = std::max(4.0, 1 + std::log(dilution_));
+    for (const Filter& filter : applied_) lag -= filter.degree * lead(filter);
+    return lag / (lead(next) + 1e-9);
+  }
+
+  const Operator& op_;
+  Goal goal_;
+  Run& run_;
+  double dilution_;  // any one mode has about the inverse of this length in a random block
+  Array<Filter> applied_;
+  int products_;
+  Subspace<Real> space_;
 };
 
 /// Gives up after `budget` products, or as soon as the gaps prove too small for that many.
 template <class Real>
 std::optional<Modes> chebyshev_modes(const Operator& op, const Goal& goal, int budget, Run& run) {
-  double bound = 0;
-  double mean = 0;
-  for (Index i = 0; i < op.size(); ++i) {
-    bound = std::max(bound, 2 * op.diagonal(i) - op.potential(i));
-    mean += op.diagonal(i) / op.size();
-  }
-  RowMatrix<Real> start = allocate<Real>(op.size(), goal.block_width());
-  for_rows(start, run,
-           [&](Index begin, Index end) { start.middleRows(begin, end - begin).setZero(); });
-  add_noise(op, start, 0, 0, run);
-  int products = 4;
-  {
-    RowMatrix<Real> spare = allocate<Real>(start.rows(), start.cols());
-    // The filter has roots above its cutoff, and the trace bounds the block's eigenvalues.
-    const double ceiling = mean * op.size() / static_cast<double>(op.size() - start.cols());
-    Filter{std::min(ceiling, 0.7 * bound), bound}.apply_to(op, start, spare, products, 0, run);
-  }
-  Subspace<Real> space(op, std::move(start), run);
-
-  // Columns must stay independent, so one pass may favour one mode over another only so much.
-  const double most_growth = sizeof(Real) == sizeof(float) ? 7 : 16;
-  for (int pass = 1; products < budget; ++pass) {
-    const Eigen::VectorXd& values = space.values();
-    const Eigen::VectorXd squares = column_products(op, space.residuals(), space.residuals(), run);
-    const double top = space.top_value();
-    const Filter filter{
-        std::clamp(top + std::sqrt(squares[squares.size() - 1]) / 8, 1e-9 * bound, 0.9 * bound),
-        bound};
-    double needed = space.full_rank() ? 0 : 1;
-    for (Index j = 0; j <= goal.wanted; ++j) {
-      // An eigenvalue is within |r| of the truth, and within |r|^2 / gap once it stands clear.
-      const double error =
-          4 * squares[j] / std::max({top - values[j], 2 * std::sqrt(squares[j]), 1e-300});
-      const double excess = error / goal.allowed_error<Real>(j, values[j] - error);
-      if (excess <= 1) continue;
-      needed = std::max(needed, 1 + std::log(2 * excess) / (2 * filter.growth(values[j]) + 1e-9));
-    }
-    // Small residuals do not show a mode that is still buried in the noise of the start.
-    const double growth = filter.growth(0.99 * values[std::max(goal.wanted - 1, 0)]);
-    const double burial =
-        1 + std::log(static_cast<double>(op.size()) / static_cast<double>(values.size())) / 2;
-    if (goal.wanted > 0) needed = std::max(needed, burial / (growth + 1e-9) - products);
-    if (needed == 0 && pass > 1) return space.modes(goal, products);
-    if (filter.growth(0) * budget < 50) break;
-    const int degree = static_cast<int>(
-        std::max(2.0, std::min({needed, 1.5 * products, most_growth / filter.growth(0)})));
-    filter.apply_to(op, space.vectors(), space.residuals(), degree, values[0], run);
-    space.restart();
-    products += degree + 1;
-    run.advance(products / (products + 20.0));
-  }
-  return std::nullopt;
+  ChebyshevSolver<Real> solver(op, goal, run);
+  if (!solver.iterate(budget, 50.0 / budget)) return std::nullopt;
+  return solver.modes();
 }
 
 }  // namespace spectral::detail

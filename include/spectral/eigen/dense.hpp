@@ -2,6 +2,7 @@
 
 #include <Eigen/Eigenvalues>
 
+#include "spectral/eigen/goal.hpp"
 #include "spectral/eigen/operator.hpp"
 
 namespace spectral::detail {

@@ -10,6 +10,7 @@ struct Eigenpairs {
   Eigen::VectorXd values;     ///< Ascending.
   RowMatrix<double> vectors;  ///< One a column, with u' M u = 1.
   int count = 0;
+  int firm = 0;      ///< Less than `count` if the tolerance was relaxed past a wide gap.
   int nullity = 0;   ///< How many of the lowest are indicators of components; may exceed `count`.
   double bound = 2;  ///< No eigenvalue is larger.
 };

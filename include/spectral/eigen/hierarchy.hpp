@@ -26,6 +26,15 @@ class Hierarchy {
   [[nodiscard]] const Operator& level(Index l) const {
     return l == 0 ? finest_ : coarse_[l - 1]->op;
   }
+  /// The last level that is large enough to iterate on with a block of this width.
+  [[nodiscard]] Index coarsest_for(Index width) const {
+    Index l = 0;
+    while (l < depth() &&
+           level(l + 1).size() - level(l + 1).nullity() > std::max<Index>(32, 2 * width)) {
+      ++l;
+    }
+    return l;
+  }
   /// For each vertex of level l, the vertex of level l + 1 that holds it.
   [[nodiscard]] const Array<int>& parents(Index l) const { return coarse_[l]->parents; }
   /// For each vertex of level l + 1, the vertices of level l that it holds.

@@ -8,6 +8,7 @@
 #include <optional>
 
 #include "spectral/core/random.hpp"
+#include "spectral/eigen/goal.hpp"
 #include "spectral/eigen/operator.hpp"
 
 namespace spectral::detail {

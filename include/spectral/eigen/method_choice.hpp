@@ -28,7 +28,11 @@ class MethodChoice {
     } else if (named != Solver::automatic) {
       attempt(named, 100000);
     } else {
-      if (op_.has_potential() || gaps_look_wide()) attempt(Solver::chebyshev, 400);
+      if (op_.has_potential() || gaps_look_wide()) {
+        attempt(Solver::chebyshev, 400);
+      } else if (modes_look_rough()) {
+        attempt(Solver::chebyshev, 150);
+      }
       attempt(Solver::multilevel, 400);
       attempt(op_.size() <= 3000 ? Solver::dense : Solver::lanczos, 20000);
     }
@@ -64,6 +68,14 @@ class MethodChoice {
     return 5 * vertices > 3 * edges;
   }
 
+  // The block's highest values are about the diagonal of the level that can just hold them. If that
+  // is large, a few dozen products cost less than LOBPCG's projections, which grow with the width.
+  bool modes_look_rough() {
+    const Index width = goal_.block_width();
+    const double highest = levels().level(levels().coarsest_for(width)).typical_diagonal();
+    return highest > (width < 32 ? 0.55 : 0.35);
+  }
+
   void attempt(Solver method, int budget) {
     if (modes_) return;
     run_.report().solver = method;
@@ -86,13 +98,15 @@ class MethodChoice {
     } else {
       if (float_suffices_) {
         require_blocks<float>(7);
-        modes_ = multilevel_modes<float>(op_, goal_, 50, run_);
+        modes_ = multilevel_modes<float>(levels(), goal_, 50, run_);
       }
       if (modes_) return;
       require_blocks<double>(7);
-      modes_ = multilevel_modes<double>(op_, goal_, std::min(budget, 2000), run_);
+      modes_ = multilevel_modes<double>(levels(), goal_, std::min(budget, 2000), run_);
     }
   }
+
+  const Hierarchy& levels() { return levels_ ? *levels_ : levels_.emplace(op_, run_); }
 
   template <class Real>
   void require_blocks(double blocks) const {
@@ -107,6 +121,7 @@ class MethodChoice {
   Goal goal_;
   Run& run_;
   bool float_suffices_;
+  std::optional<Hierarchy> levels_;
   std::optional<Modes> modes_;
 };
 

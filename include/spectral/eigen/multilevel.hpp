@@ -5,23 +5,19 @@
 
 #include <optional>
 
+#include "spectral/eigen/chebyshev.hpp"
 #include "spectral/eigen/multigrid.hpp"
-#include "spectral/eigen/subspace.hpp"
 
 namespace spectral::detail {
 
 template <class Real>
 class MultilevelSolver {
  public:
-  MultilevelSolver(const Operator& op, const Goal& goal, Run& run)
-      : goal_(goal), width_(goal.block_width()), run_(run), levels_(op, run) {}
+  MultilevelSolver(const Hierarchy& levels, const Goal& goal, Run& run)
+      : goal_(goal), width_(goal.block_width()), run_(run), levels_(levels) {}
 
   std::optional<Modes> solve(int most_iterations) {
-    Index l = 1;
-    while (l <= levels_.depth() &&
-           levels_.level(l).size() - levels_.level(l).nullity() > std::max<Index>(32, 2 * width_)) {
-      ++l;
-    }
+    Index l = levels_.coarsest_for(width_) + 1;
     Block coarse;
     double highest = 0;  // of the wanted values
     if (l <= levels_.depth()) {
@@ -34,15 +30,17 @@ class MultilevelSolver {
     while (true) {
       --l;
       // A mode that is rough on this level may be missing from the coarser one. Noise brings it in.
-      // On the finest level the start is noise alone, so that such a mode has time to grow.
       const Operator& op = levels_.level(l);
       const bool rough = op.has_potential() || highest > 0.3 * op.typical_diagonal() ||
                          loose_vertices(op, highest).size() > width_;
-      if (rough && l == 0) coarse = {};
       const Index trusted = rough ? 0 : coarse.cols();
       const bool from_noise = trusted < width_;
-      Subspace<Real> space(op, carried_up(l, std::exchange(coarse, {}), trusted), run_);
-      if (l > 0 || !rough) offer_loose_vertices(op, space);
+      if (from_noise && l == 0) coarse = {};
+      Subspace<Real> space =
+          from_noise && l == 0
+              ? filtered_start()
+              : Subspace<Real>(op, carried_up(l, std::exchange(coarse, {}), trusted), run_);
+      if (l > 0 || !from_noise) offer_loose_vertices(op, space);
       if (l == 0) {
         if (!iterate(l, space, goal_, from_noise ? 3 : 1, most_iterations)) return std::nullopt;
         return space.modes(goal_, iterations_);
@@ -56,6 +54,14 @@ class MultilevelSolver {
 
  private:
   using Block = RowMatrix<Real>;
+
+  // LOBPCG keeps only the best of its vectors, so it can drop a mode that is still buried in noise
+  // for copies of a higher one. The filter drops nothing.
+  Subspace<Real> filtered_start() {
+    ChebyshevSolver<Real> filter(levels_.level(0), goal_, run_);
+    filter.iterate(30, 0.4);
+    return std::move(filter).space();
+  }
 
   // Copies coarse vectors to level l, smooths the steps away, and adds noise to those not trusted.
   Block carried_up(Index l, const Block& coarse, Index trusted) {
@@ -123,15 +129,17 @@ class MultilevelSolver {
 
   // Judged by the energies before the last step, or by what that step took off if that is more.
   // For very smooth modes the coarse levels get all but the roughness right, and the first step
-  // removes nine tenths of that.
+  // removes nine tenths of that, unless the graph is as thin as a chain. The more steps it has
+  // taken, the less each one shows of what is left.
   bool close_enough(const Operator& op, const Goal& goal, const Subspace<Real>& space,
                     const Eigen::VectorXd& energies, const Eigen::VectorXd& before) const {
     const double top = space.top_value();
-    const bool smooth = iterations_ == 1 && top < 0.005 * op.typical_diagonal();
+    const bool smooth = iterations_ == 1 && top < 0.005 * op.typical_diagonal() &&
+                        op.graph().entries() > 3 * Index{op.size()};
     for (Index j = 0; j <= std::min<Index>(goal.wanted, width_ - 1); ++j) {
       const double value = space.values()[j];
       const double drop = before[j] - value - 100 * std::numeric_limits<Real>::epsilon() * top;
-      const double leeway = smooth && drop < 1.3 * energies[j] ? 3 : 0.35;
+      const double leeway = smooth && drop < 1.3 * energies[j] ? 3 : 1.0 / std::max(3, iterations_);
       if (!(error_of(std::max(energies[j], drop), value, top) <=
             leeway * goal.allowed_error<Real>(j, value))) {
         return false;
@@ -162,7 +170,8 @@ class MultilevelSolver {
       const bool sound = space.full_rank() && iterations_ >= least;
       // Most problems are done in a step or two, so only the others pay for the momentum.
       space.improve({&directions, &momentum}, settled, iterations_ >= 3 ? &momentum : nullptr);
-      if (sound && space.full_rank() && close_enough(op, goal, space, energies, before)) {
+      if (sound && space.full_rank() &&
+          close_enough(op, goal.relaxed(space.values()), space, energies, before)) {
         return true;
       }
       if (l == 0) run_.advance(1 - 1.0 / (2 + iterations_));
@@ -173,15 +182,15 @@ class MultilevelSolver {
   Goal goal_;
   Index width_;
   Run& run_;
-  Hierarchy levels_;
+  const Hierarchy& levels_;
   int iterations_ = 0;
 };
 
 /// Gives up after `most_iterations` on the finest level.
 template <class Real>
-std::optional<Modes> multilevel_modes(const Operator& op, const Goal& goal, int most_iterations,
-                                      Run& run) {
-  return MultilevelSolver<Real>(op, goal, run).solve(most_iterations);
+std::optional<Modes> multilevel_modes(const Hierarchy& levels, const Goal& goal,
+                                      int most_iterations, Run& run) {
+  return MultilevelSolver<Real>(levels, goal, run).solve(most_iterations);
 }
 
 }  // namespace spectral::detail

@@ -130,29 +130,4 @@ class Operator {
   double per_total_;
 };
 
-/// What is asked of a method. The null vectors are known, so they are not counted.
-struct Goal {
-  int wanted;        ///< Eigenpairs to get right.
-  int spare;         ///< Further pairs to estimate, as far as the block has room; at least one.
-  double tolerance;  ///< Relative, on each eigenvalue.
-
-  /// Spare columns speed up the last wanted pair and hold all copies of a repeated one.
-  [[nodiscard]] Index block_width() const { return round_up(wanted + wanted / 4 + 3, lanes); }
-
-  /// The error allowed in eigenvalue j. Below a floor, rounding hides it; P's norm is at most 2.
-  template <class Real>
-  [[nodiscard]] double allowed_error(Index j, double value) const {
-    constexpr double floor = sizeof(Real) == sizeof(float) ? 1e-12 : 1e-16;
-    return (j < wanted ? tolerance : 0.25) * std::max(value, 0.0) + floor;
-  }
-};
-
-/// The lowest eigenpairs beyond the null space.
-struct Modes {
-  Eigen::VectorXd values;     ///< Ascending: those wanted, and as many spare ones as were found.
-  RowMatrix<double> vectors;  ///< Orthonormal under the shares.
-  double residual = 0;        ///< The largest among those wanted.
-  int iterations = 0;
-};
-
 }  // namespace spectral::detail

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "spectral/eigen/block.hpp"
+#include "spectral/eigen/goal.hpp"
 
 namespace spectral::detail {
 
@@ -16,18 +17,21 @@ inline void polish(const Operator& op, Modes& modes, Index wanted, Run& run) {
   }
   std::sort(light.begin(), light.end());
   for (Index c = 0; c < u.cols(); ++c) {
-    Array<int> followers;
+    Array<std::pair<int, double>> followers;  // with the values that they had
     for (const auto& [unused, i] : light) {
       const bool carries_mode = op.share(i) * u(i, c) * u(i, c) > 1e-12;
-      if (!carries_mode && op.diagonal(i) > 1.01 * modes.values[c]) followers.push_back(i);
+      if (!carries_mode && op.diagonal(i) > 1.01 * modes.values[c])
+        followers.push_back({i, u(i, c)});
     }
-    for (const int i : followers) u(i, c) = 0;
+    for (const auto& [i, found] : followers) u(i, c) = 0;
     for (int sweep = 0; sweep < 20; ++sweep) {
-      for (const int i : followers) {
+      for (const auto& [i, found] : followers) {
         double sum = 0;
         op.graph().for_each_neighbor(
-            i, [&](int j, double weight) { sum += weight / op.mass(i) * u(j, c); });
-        u(i, c) = sum / (op.diagonal(i) - modes.values[c]);
+            i, [&, mass = op.mass(i)](int j, double weight) { sum += weight / mass * u(j, c); });
+        // The sweeps may diverge, so a vertex moves no further than rounding can explain.
+        const double followed = sum / (op.diagonal(i) - modes.values[c]);
+        u(i, c) = std::sqrt(op.share(i)) * std::abs(followed - found) < 1e-7 ? followed : found;
       }
     }
   }

@@ -13,9 +13,10 @@ namespace spectral::detail {
 
 /// The `count` lowest eigenpairs of (D + shift - W) u = lambda M u, with M = diag(mass) positive.
 /// Without a shift each component gives an exact zero, the largest component first. `spare` asks
-/// for estimates of further pairs.
+/// for estimates of further pairs. Those after the first `firm` may be relaxed, as `Goal` says.
 inline Eigenpairs lowest_eigenpairs(const Graph& graph, const Components& components, double shift,
-                                    const Eigen::VectorXd& mass, int count, int spare, Run& run) {
+                                    const Eigen::VectorXd& mass, int count, int firm, int spare,
+                                    Run& run) {
   // The operator is (M^-1 (D + shift - W) - offset) / unit, whose spectrum lies in [0, 2].
   const int n = graph.size();
   const double offset = shift / mass.maxCoeff();
@@ -35,8 +36,9 @@ inline Eigenpairs lowest_eigenpairs(const Graph& graph, const Components& compon
   const int zeros = std::min(count + spare, op.nullity());
   Modes modes;
   if (op.nullity() <= count && op.nullity() < std::min(n, count + spare)) {
-    modes =
-        MethodChoice(op, {count - zeros, std::max(spare, 1), run.options().tolerance}, run).solve();
+    const Goal goal{count - zeros, std::max(spare, 1), run.options().tolerance,
+                    std::max(firm - zeros, 0)};
+    modes = MethodChoice(op, goal, run).solve();
   }
   run.report().iterations = modes.iterations;
   run.report().residual = modes.residual * unit;
@@ -45,9 +47,11 @@ inline Eigenpairs lowest_eigenpairs(const Graph& graph, const Components& compon
   run.require_memory(8.0 * n * static_cast<double>(total),
                      text("storing ", total, " eigenvectors of ", n, " points"),
                      "ask for fewer clusters");
+  modes.vectors.conservativeResize(n, total);
   Eigenpairs pairs{.values = Eigen::VectorXd::Constant(total, offset),
-                   .vectors = allocate<double>(n, total),
+                   .vectors = std::move(modes.vectors),
                    .count = count,
+                   .firm = count - modes.relaxed,
                    .nullity = op.nullity(),
                    .bound = offset + 2 * unit};
   for (Index j = 0; j < modes.values.size(); ++j) {
@@ -56,12 +60,12 @@ inline Eigenpairs lowest_eigenpairs(const Graph& graph, const Components& compon
   const double scale = 1 / std::sqrt(mass.sum());
   run.parallel_for(n, grain_for(total), [&](Index begin, Index end) {
     for (Index i = begin; i < end; ++i) {
+      for (Index c = total - 1; c >= zeros; --c) {
+        pairs.vectors(i, c) = scale * pairs.vectors(i, c - zeros);
+      }
       std::fill_n(&pairs.vectors(i, 0), zeros, 0.0);
       if (zeros > 0 && op.component(i) < zeros) {
         pairs.vectors(i, op.component(i)) = scale / std::sqrt(op.component_share(op.component(i)));
-      }
-      for (Index c = zeros; c < total; ++c) {
-        pairs.vectors(i, c) = scale * modes.vectors(i, c - zeros);
       }
     }
   });

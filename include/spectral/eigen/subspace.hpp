@@ -100,14 +100,15 @@ class Subspace {
 
   /// Ends the iteration.
   Modes modes(const Goal& goal, int iterations) {
-    const Index wanted = goal.wanted;
-    const Index count = std::min(wanted + goal.spare, x_.cols());
+    const int firm = std::min(goal.wanted, goal.relaxed(values_).firm);
+    const Index count = std::min<Index>(goal.wanted + goal.spare, x_.cols());
     const Eigen::VectorXd squares = column_products(op_, residuals_, residuals_, run_);
     residuals_ = {};
     Modes found{.values = values_.head(count),
-                .vectors = allocate<double>(x_.rows(), count),
-                .residual = wanted > 0 ? std::sqrt(squares.head(wanted).maxCoeff()) : 0,
-                .iterations = iterations};
+                .vectors = allocate<double>(x_.rows(), op_.nullity() + count),
+                .residual = firm > 0 ? std::sqrt(squares.head(firm).maxCoeff()) : 0,
+                .iterations = iterations,
+                .relaxed = goal.wanted - firm};
     for_rows(x_, run_, [&](Index begin, Index end) {
       for (Index i = begin; i < end; ++i) std::copy_n(&x_(i, 0), count, &found.vectors(i, 0));
     });

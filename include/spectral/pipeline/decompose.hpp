@@ -59,8 +59,14 @@ inline void decompose(Embedded& embedded, const Space* space, const Recipe& reci
   const bool spares_help = !recipe.clusterer.label && most > components.count();
   const int spare =
       surplus ? 0 : std::max(1, spares_help ? useful_eigenpairs(embedded, most) - wanted : 0);
-  Eigenpairs& pairs = embedded.pairs = lowest_eigenpairs(graph, components, embedded.pencil.shift,
-                                                         embedded.pencil.mass, wanted, spare, run);
+  Eigenpairs& pairs = embedded.pairs;
+  const auto solve = [&](int firm) {
+    pairs = {};
+    pairs = lowest_eigenpairs(graph, components, embedded.pencil.shift, embedded.pencil.mass,
+                              wanted, firm, spare, run);
+  };
+  solve(surplus ? wanted : count.firm(wanted));
+  if (pairs.firm < most && count.choose(embedded, most, run) > pairs.firm) solve(wanted);
   if (surplus) {  // the components set aside repeat the last eigenvalue
     pairs.values.conservativeResize(most + 1);
     pairs.values[most] = pairs.values[most - 1];

@@ -23,7 +23,8 @@
                                          const ClustererStep&, const Options&);                    \
   keywords Prediction predict(const Trained<Scalar>&, const Dense<Scalar>&, const Options&);       \
   keywords std::optional<Modes> chebyshev_modes<Scalar>(const Operator&, const Goal&, int, Run&);  \
-  keywords std::optional<Modes> multilevel_modes<Scalar>(const Operator&, const Goal&, int, Run&); \
+  keywords std::optional<Modes> multilevel_modes<Scalar>(const Hierarchy&, const Goal&, int,       \
+                                                         Run&);                                    \
   keywords void multiply(const Strided<Scalar>&, const Scalar*, Scalar*, Index);
 
 #define SPECTRAL_TEMPLATES(keywords)                                                            \

@@ -1,0 +1,57 @@
+#pragma once
+
+// What a method is asked for, and what it gives. The null vectors are known, so neither counts
+// them.
+
+#include <algorithm>
+#include <limits>
+
+#include "spectral/core/simd.hpp"
+
+namespace spectral::detail {
+
+struct Goal {
+  static constexpr int all = std::numeric_limits<int>::max();
+
+  int wanted;        ///< Eigenpairs to get right.
+  int spare;         ///< Further pairs to estimate, as far as the block has room; at least one.
+  double tolerance;  ///< Relative, on each eigenvalue.
+  int firm = all;    ///< Pairs from this one on may be `relaxed`.
+  double gap = 0;    ///< The gap below pair `firm`, once relaxed.
+
+  /// Spare columns speed up the last wanted pair and hold all copies of a repeated one.
+  [[nodiscard]] Index block_width() const { return round_up(wanted + wanted / 4 + 3, lanes); }
+
+  /// The values past a gap that is wider than all their spread are crowded, and slow to converge.
+  /// To tell that they hold no better gap, it is enough to know them on the scale of this one.
+  [[nodiscard]] Goal relaxed(const Eigen::VectorXd& values) const {
+    Goal goal{wanted, spare, tolerance};
+    for (int j = firm; j < wanted; ++j) {
+      const double below = values[j] - (j > 0 ? values[j - 1] : 0);
+      if (below <= std::max(goal.gap, values[wanted - 1] - values[j])) continue;
+      goal.firm = j;
+      goal.gap = below;
+    }
+    return goal;
+  }
+
+  /// The error allowed in eigenvalue j. Below a floor, rounding hides it; P's norm is at most 2.
+  template <class Real>
+  [[nodiscard]] double allowed_error(Index j, double value) const {
+    constexpr double floor = sizeof(Real) == sizeof(float) ? 1e-12 : 1e-16;
+    if (j >= wanted) return 0.25 * std::max(value, 0.0) + floor;
+    return std::max(tolerance * value, j >= firm ? 20 * std::min(tolerance, 0.01) * gap : 0) +
+           floor;
+  }
+};
+
+struct Modes {
+  Eigen::VectorXd values;  ///< Ascending: those wanted, and as many spare ones as were found.
+  /// Orthonormal under the shares. Any columns beyond the values are room for the null vectors.
+  RowMatrix<double> vectors;
+  double residual = 0;  ///< The largest among the firm pairs.
+  int iterations = 0;
+  int relaxed = 0;  ///< How many of the last wanted pairs are not firm.
+};
+
+}  // namespace spectral::detail
