@@ -30,6 +30,12 @@ target_include_directories(spectral-stress PRIVATE . support)
 target_link_libraries(spectral-stress PRIVATE spectral_precompiled spectral_warnings)
 add_test(NAME stress COMMAND spectral-stress --problems 300)
 
+# Hard problems of other seeds: crowded eigenvalues, a chain, and vertices of tiny mass.
+foreach(case IN ITEMS 1/2851 1/6500 2/800 2/10529 3/13729 5/4700 8/1646 8/19507 9/9702)
+  string(REPLACE / ";--first;" arguments ${case})
+  add_test(NAME stress/${case} COMMAND spectral-stress --seed ${arguments} --problems 1)
+endforeach()
+
 include(${PROJECT_SOURCE_DIR}/cmake/doc_snippets.cmake)
 file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/docs/*.md)
 spectral_extract_snippets(${CMAKE_CURRENT_BINARY_DIR}/doc_snippets.cpp ${pages})

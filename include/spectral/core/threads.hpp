@@ -54,13 +54,12 @@ class Team {
   /// Runs `task(0)` to `task(count - 1)`, and rethrows the first exception. The calling thread
   /// runs `between(task)` after each of its own. A nested call runs on the thread that makes it.
   void run(Index count, Callback<void(Index)> task, Callback<void(Index)> between) {
-    Index first = 0;
-    for (; first < count && !(count - first > 1 && size_ > 1 && !busy_ && worth_hiring());
-         ++first) {
-      task(first);
-      if (on_calling_thread()) between(first);
+    for (Index i = 0; i < count; ++i) {
+      if (count - i > 1 && size_ > 1 && !busy_ && worth_hiring())
+        return share(i, count, task, between);
+      task(i);
+      if (on_calling_thread()) between(i);
     }
-    if (first < count) share(first, count, task, between);
   }
 
   [[nodiscard]] bool on_calling_thread() const {

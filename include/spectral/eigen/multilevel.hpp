@@ -27,33 +27,31 @@ class MultilevelSolver {
         highest = modes.values[std::min<Index>(std::max(goal_.wanted, 1), coarse.cols()) - 1];
       }
     }
-    while (true) {
-      --l;
-      // A mode that is rough on this level may be missing from the coarser one. Noise brings it in.
-      const Operator& op = levels_.level(l);
-      const bool rough = op.has_potential() || highest > 0.3 * op.typical_diagonal() ||
-                         loose_vertices(op, highest).size() > width_;
-      const Index trusted = rough ? 0 : coarse.cols();
-      const bool from_noise = trusted < width_;
-      if (from_noise && l == 0) coarse = {};
-      Subspace<Real> space =
-          from_noise && l == 0
-              ? filtered_start()
-              : Subspace<Real>(op, carried_up(l, std::exchange(coarse, {}), trusted), run_);
-      if (l > 0 || !from_noise) offer_loose_vertices(op, space);
-      if (l == 0) {
-        if (!iterate(l, space, goal_, from_noise ? 3 : 1, most_iterations)) return std::nullopt;
-        return space.modes(goal_, iterations_);
-      }
-      iterate(l, space, {goal_.wanted + 1, 1, 0.1}, from_noise ? 3 : 1, 10);
+    while (--l > 0) {
+      const Index trusted = trusted_columns(l, coarse, highest);
+      Subspace<Real> space = carried_up(l, std::exchange(coarse, {}), trusted);
+      iterate(l, space, {goal_.wanted + 1, 1, 0.1}, trusted < width_ ? 3 : 1, 10);
       highest = space.values()[std::max(goal_.wanted, 1) - 1];
       coarse = std::move(space.vectors());
       run_.advance(0.5 / static_cast<double>(l));
     }
+    const bool trusted = trusted_columns(0, coarse, highest) == width_;
+    if (!trusted) coarse = {};
+    Subspace<Real> space = trusted ? carried_up(0, std::move(coarse), width_) : filtered_start();
+    if (!iterate(0, space, goal_, trusted ? 1 : 3, most_iterations)) return std::nullopt;
+    return space.modes(goal_, iterations_);
   }
 
  private:
   using Block = RowMatrix<Real>;
+
+  // A mode that is rough on level l may be missing from the coarser one, so noise must bring it in.
+  [[nodiscard]] Index trusted_columns(Index l, const Block& coarse, double highest) const {
+    const Operator& op = levels_.level(l);
+    const bool rough = op.has_potential() || highest > 0.3 * op.typical_diagonal() ||
+                       loose_vertices(op, highest).size() > width_;
+    return rough ? 0 : coarse.cols();
+  }
 
   // LOBPCG keeps only the best of its vectors, so it can drop a mode that is still buried in noise
   // for copies of a higher one. The filter drops nothing.
@@ -64,7 +62,7 @@ class MultilevelSolver {
   }
 
   // Copies coarse vectors to level l, smooths the steps away, and adds noise to those not trusted.
-  Block carried_up(Index l, const Block& coarse, Index trusted) {
+  Subspace<Real> carried_up(Index l, Block coarse, Index trusted) {
     const Operator& op = levels_.level(l);
     Block x = allocate<Real>(op.size(), width_);
     for_rows(x, run_, [&](Index begin, Index end) {
@@ -73,9 +71,12 @@ class MultilevelSolver {
         std::copy_n(&coarse(levels_.parents(l)[i], 0), coarse.cols(), &x(i, 0));
       }
     });
+    coarse = {};
     smooth(op, x);
     add_noise(op, x, trusted, 0, run_);
-    return x;
+    Subspace<Real> space(op, std::move(x), run_);
+    offer_loose_vertices(op, space);
+    return space;
   }
 
   // Jacobi sweeps whose steps are the roots of a Chebyshev polynomial on [0.3, 2]. They would
