@@ -1,3 +1,4 @@
+#include "brute_force.hpp"
 #include "checks.hpp"
 #include "points.hpp"
 #include "policies.hpp"
@@ -9,6 +10,61 @@ TEST_CASE("Copies of the points do not hide their groups") {
 
   CHECK(result.labels == groups_of({360, 360}));
   CHECK(result.report.duplicates == 660);
+}
+
+TEST_CASE("Near copies are clustered as exact copies are") {
+  for (const Matrix& points :
+       {moons(200, 200, 0.07), blobs({200, 200}, {.dimensions = 32, .apart = 5})}) {
+    for (const int times : {2, 5, 16, 17, 40}) {
+      CAPTURE(points.cols(), times);
+      const Matrix exact = repeated(points, times);
+      const Matrix close =
+          exact + 1e-6 * normal_points(400 * times, static_cast<int>(points.cols()), Rng(2));
+      const auto result = SpectralClustering{}.fit(close, 2);
+
+      CHECK(result.labels == SpectralClustering{}.fit(exact, 2).labels);
+      CHECK(result.report.duplicates == 400 * (times - 1));
+    }
+  }
+}
+
+TEST_CASE("Near copies are merged where their clumps touch, too") {
+  const Matrix points =
+      repeated(blobs({200, 200}, {.apart = 4.5}), 10) + 0.015 * normal_points(4000, 2, Rng(2));
+  CHECK(adjusted_rand(SpectralClustering{}.fit(points, 2).labels, groups_of({2000, 2000})) > 0.85);
+}
+
+TEST_CASE("Near copies are merged whatever form the data has, and in a model") {
+  const Matrix points = repeated(moons(100, 100, 0.04), 5) + 1e-6 * normal_points(1000, 2, Rng(2));
+  const auto metric = [](const auto& a, const auto& b) { return (a - b).norm(); };
+  const Labels truth = groups_of({500, 500});
+  const SpectralClustering pipeline;
+
+  CHECK(pipeline.fit(with_metric(points, metric), 2).labels == truth);
+  CHECK(pipeline.fit(distances(euclidean_distances(points)), 2).labels == truth);
+  CHECK(pipeline.fit(1e200 * points, 2).labels == truth);
+  CHECK(pipeline.fit_model(points, 2).predict(points) == truth);
+}
+
+TEST_CASE("Clumps are not merged if they could be the clusters, or a graph is named") {
+  const Matrix points = repeated(uniform_points(40, 2), 5) + 1e-6 * normal_points(200, 2, Rng(2));
+  const auto result = SpectralClustering{}.fit(points, 40);
+
+  CHECK(result.report.duplicates == 0);
+  CHECK(result.labels == groups_of(std::vector(40, 5)));
+  CHECK(SpectralClustering<KnnGraph>{}.fit(points, 2).report.duplicates == 0);
+}
+
+TEST_CASE("Scan lines are not taken for near copies") {
+  // Two blocks of 30 lines, each of 200 points.
+  const Matrix points = tabulate(12'000, 2, [](int i, int j) {
+    const int line = i / 200;
+    return j == 0 ? i % 200 : 20 * line + (line < 30 ? 0 : 20);
+  });
+  const auto result = SpectralClustering{}.fit(points, 2);
+
+  CHECK(result.report.duplicates == 0);
+  CHECK(result.labels == groups_of({6000, 6000}));
 }
 
 TEST_CASE("Copies share a label under every graph and clusterer") {

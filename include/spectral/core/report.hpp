@@ -37,7 +37,7 @@ struct Report {
   std::optional<double> regularization{};
 
   // The graph.
-  int duplicates = 0;    ///< Rows equal to an earlier row.
+  int duplicates = 0;    ///< Rows equal to an earlier row, or merged with one as near copies.
   double dimension = 0;  ///< That the data shows, whatever its number of columns.
   std::int64_t edges = 0;
   int components = 0;

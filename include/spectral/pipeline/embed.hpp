@@ -5,6 +5,7 @@
 #include "spectral/pipeline/decompose.hpp"
 #include "spectral/pipeline/spacing.hpp"
 #include "spectral/pipeline/vertices.hpp"
+#include "spectral/space/near_copies.hpp"
 
 namespace spectral::detail {
 
@@ -23,8 +24,7 @@ inline double gap_per_neighbor(const Embedded& embedded, const ClusterCount& cou
 template <class Scalar>
 RowMatrix<double> coordinates_for(const Embedded& embedded, const Data<Scalar>& data,
                                   const Source& source, const Recipe& recipe, Run& run) {
-  const bool defaults = !recipe.clusterer.label && recipe.graph.name == AutoGraph::name &&
-                        !recipe.kernel.choice.named;
+  const bool defaults = !recipe.clusterer.label && recipe.default_affinity();
   if (!defaults || data.scaling.value_or(Scaling::none) == Scaling::none ||
       embedded.dimension > most_low_dimension) {
     return {};
@@ -42,6 +42,26 @@ RowMatrix<double> coordinates_for(const Embedded& embedded, const Data<Scalar>& 
   return coordinates;
 }
 
+/// The source's vertices. The defaults first merge near copies, if those are too few to be a
+/// cluster.
+inline std::unique_ptr<const Vertices> vertices_of(Source& source, const Recipe& recipe,
+                                                   const ClusterCount& count, Run& run) {
+  auto vertices = std::make_unique<const Vertices>(source, recipe, run);
+  const int n = source.space->size();
+  const auto tiny = static_cast<int>(tiny_share * n / count.most(n));
+  if (!recipe.default_affinity() || recipe.graph.neighbors.named() || !source.space->measurable() ||
+      tiny < 2) {
+    return vertices;
+  }
+  std::optional<Source> merged =
+      without_near_copies(source, vertices->geometry().nearest(AutoKernel::neighbors), tiny, run);
+  if (!merged) return vertices;
+  vertices.reset();
+  source = std::move(*merged);
+  run.report() = {};
+  return std::make_unique<const Vertices>(source, recipe, run);
+}
+
 /// `spacing`, if given, receives what a model needs to know of the points.
 template <class Scalar>
 Embedded embed_points(const Data<Scalar>& data, const Recipe& recipe, const ClusterCount& count,
@@ -52,19 +72,19 @@ Embedded embed_points(const Data<Scalar>& data, const Recipe& recipe, const Clus
                      text("a fit of ", data.rows, " points"),
                      "fit a sample with fit_model and predict the rest");
   run.enter(Stage::search);
-  const Source source = data.open(spacing != nullptr, run);
-  const Vertices vertices(source, recipe, run);
-  Geometry& geometry = vertices.geometry();
+  Source source = data.open(spacing != nullptr, run);
+  const std::unique_ptr<const Vertices> vertices = vertices_of(source, recipe, count, run);
+  Geometry& geometry = vertices->geometry();
   geometry.clusters = count.fixed();
 
   Embedded best;
   double best_score = -1;
-  const Index trials = std::max<Index>(1, vertices.trials().size());
+  const Index trials = std::max<Index>(1, vertices->trials().size());
   for (Index trial = 0; trial < trials; ++trial) {
-    if (!vertices.trials().empty()) geometry.trial_neighbors = vertices.trials()[trial];
-    Embedded embedded(vertices.graph(), vertices.of_row(), vertices.first_copy());
+    if (!vertices->trials().empty()) geometry.trial_neighbors = vertices->trials()[trial];
+    Embedded embedded(vertices->graph(), vertices->of_row(), vertices->first_copy());
     if (trial + 1 == trials) {
-      if (spacing != nullptr) *spacing = spacing_of(source, vertices.of_row(), geometry);
+      if (spacing != nullptr) *spacing = spacing_of(source, vertices->of_row(), geometry);
       geometry.forget_neighbors();
     }
     decompose(embedded, &geometry.space(), recipe, count, run);

@@ -41,6 +41,10 @@ struct Recipe {
   GraphStep graph{.numbering = AutoGraph::numbering};
   LaplacianStep laplacian{};
   ClustererStep clusterer{};
+
+  [[nodiscard]] bool default_affinity() const {
+    return graph.name == AutoGraph::name && !kernel.choice.named;
+  }
 };
 
 template <class P>

@@ -13,6 +13,10 @@ class CellSpace final : public PointSpace<Scalar> {
       : PointSpace<Scalar>(std::move(points), std::move(rows)),
         cells_(this->points(), this->rows(), run) {}
 
+  std::shared_ptr<const Space> subspace(Array<int> rows, Run& run) const override {
+    return std::make_shared<CellSpace>(this->points(), std::move(rows), run);
+  }
+
   void distances(int i, Span<const int> others, double* out) const override {
     for (const int j : others) {
       *out++ = std::sqrt(squared_distance(this->point(i), this->point(j), cells_.dimensions()));
@@ -53,7 +57,7 @@ class CellSpace final : public PointSpace<Scalar> {
 
   NeighborTable nearest_among(Span<const int> targets, Span<const int> queries, int count,
                               double limit, Run& run) const override {
-    return this->template search_subset<CellSpace>(targets, queries, count, limit, run);
+    return this->search_subset(targets, queries, count, limit, run);
   }
 
   void within(double radius, Span<const int> queries, Space::Found found, Run& run) const override {

@@ -76,6 +76,10 @@ class MatrixSpace final : public Space {
     if (matrix.col_step > matrix.row_step) std::swap(matrix_.row_step, matrix_.col_step);
   }
 
+  std::shared_ptr<const Space> subspace(Array<int> rows, Run& /*run*/) const override {
+    return std::make_shared<MatrixSpace>(matrix_, std::move(rows));
+  }
+
   void distances(int i, Span<const int> others, double* out) const override {
     const int row = rows()[i];
     for (const int j : others) {

@@ -12,6 +12,10 @@ class KdSpace final : public PointSpace<Scalar> {
   KdSpace(Dense<Scalar> points, Array<int> rows, Run& run)
       : PointSpace<Scalar>(std::move(points), std::move(rows)), tree_(gathered(run)) {}
 
+  std::shared_ptr<const Space> subspace(Array<int> rows, Run& run) const override {
+    return std::make_shared<KdSpace>(this->points(), std::move(rows), run);
+  }
+
   void distances(int i, Span<const int> others, double* out) const override {
     const Point from = tree_[i];
     for (const int j : others) *out++ = Norm::length(Tree::sum(from.data(), tree_[j]));
@@ -51,7 +55,7 @@ class KdSpace final : public PointSpace<Scalar> {
 
   NeighborTable nearest_among(Span<const int> targets, Span<const int> queries, int count,
                               double limit, Run& run) const override {
-    return this->template search_subset<KdSpace>(targets, queries, count, limit, run);
+    return this->search_subset(targets, queries, count, limit, run);
   }
 
   void within(double radius, Span<const int> queries, Space::Found found, Run& run) const override {

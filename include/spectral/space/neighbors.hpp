@@ -28,6 +28,8 @@ class Neighbors {
   Neighbors(Fraction rule) : choice_(rule) {}
   Neighbors(Searched rule) : choice_(rule) {}
 
+  [[nodiscard]] bool named() const { return !std::holds_alternative<std::monostate>(choice_); }
+
   /// The counts to try, ascending, if this is `Searched`.
   [[nodiscard]] detail::Array<int> trials(int most) const {
     const auto* rule = std::get_if<Searched>(&choice_);

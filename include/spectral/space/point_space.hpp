@@ -23,13 +23,13 @@ class PointSpace : public Space {
                                double limit, bool exact, Run& run) const = 0;
 
  protected:
-  /// `nearest_among` for a `Kind` of space whose index pays for itself over many queries.
-  template <class Kind>
+  /// `nearest_among` for a space whose index pays for itself over many queries.
   NeighborTable search_subset(Span<const int> targets, Span<const int> queries, int count,
                               double limit, Run& run) const {
     if (queries.size() <= 32) return Space::nearest_among(targets, queries, count, limit, run);
-    const Kind subset(points_, rows_at(targets), run);
-    NeighborTable table = subset.search(points_, rows_at(queries), count, limit, true, run);
+    const std::shared_ptr<const Space> subset = subspace(rows_at(targets), run);
+    NeighborTable table = dynamic_cast<const PointSpace&>(*subset).search(points_, rows_at(queries),
+                                                                          count, limit, true, run);
     for (Index q = 0; q < queries.size(); ++q) {
       for (int& neighbor : table.neighbors(q)) neighbor = neighbor < 0 ? -1 : targets[neighbor];
     }
@@ -52,6 +52,10 @@ class MetricSpace final : public PointSpace<Scalar> {
  public:
   MetricSpace(Dense<Scalar> points, Array<int> rows, Metric metric)
       : PointSpace<Scalar>(std::move(points), std::move(rows)), metric_(std::move(metric)) {}
+
+  std::shared_ptr<const Space> subspace(Array<int> rows, Run& /*run*/) const override {
+    return std::make_shared<MetricSpace>(this->points(), std::move(rows), metric_);
+  }
 
   void distances(int i, Span<const int> others, double* out) const override {
     // One order of the arguments keeps the graph symmetric whatever the metric's rounding.

@@ -23,6 +23,11 @@ class Space {
   [[nodiscard]] virtual bool measurable() const { return true; }
   [[nodiscard]] virtual int most_neighbors() const { return size() - 1; }
 
+  /// The same kind of space on some of its rows, in their order. Every measurable source has one.
+  virtual std::shared_ptr<const Space> subspace(Array<int> /*rows*/, Run& /*run*/) const {
+    return nullptr;
+  }
+
   /// The distance from point i to each of `others`. It is symmetric to the last bit.
   virtual void distances(int i, Span<const int> others, double* out) const = 0;
 
