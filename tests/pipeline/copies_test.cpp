@@ -55,6 +55,12 @@ TEST_CASE("Clumps are not merged if they could be the clusters, or a graph is na
   CHECK(SpectralClustering<KnnGraph>{}.fit(points, 2).report.duplicates == 0);
 }
 
+TEST_CASE("Points that chance puts close together on a line are not taken for near copies") {
+  for (std::uint64_t seed = 0; seed < 30; ++seed) {
+    CHECK(SpectralClustering{}.fit(uniform_points(1000, 1, Rng(seed)), 2).report.duplicates == 0);
+  }
+}
+
 TEST_CASE("Scan lines are not taken for near copies") {
   // Two blocks of 30 lines, each of 200 points.
   const Matrix points = tabulate(12'000, 2, [](int i, int j) {

@@ -18,16 +18,19 @@ class Clumps {
  public:
   Clumps(NeighborTable table, int most) : table_(std::move(table)), most_(most) {}
 
-  /// Whether more points are in clumps than chance explains: over half, or an eighth in large ones.
+  /// Whether more points are in clumps than chance explains. Points on a line, where chance makes
+  /// the most jumps, get 0.4 votes each.
   [[nodiscard]] bool common() const {
-    const Array<int> sample = Random(0).sample(table_.size(), 24);
-    Array<int> visitor(table_.size(), -1);
+    const Array<int> sample = Random(0).sample(table_.size(), 256);
     Index votes = 0;
     for (const int i : sample) {
       const int tight = before_jump(i);
-      votes += tight >= 4 || (tight == 0 && enclosed(i, visitor)) ? 4 : std::min(tight, 1);
+      votes += tight >= 4 ? 4 : std::min(tight, 1);
     }
-    return 2 * votes > sample.size();
+    if (5 * votes > 3 * sample.size()) return true;
+    Array<int> visitor(table_.size(), -1);
+    return std::ranges::count_if(Random(0).sample(table_.size(), 24),
+                                 [&](int i) { return enclosed(i, visitor); }) > 3;
   }
 
   /// Each point's clump, numbered by first appearance. Other points are alone in theirs.
