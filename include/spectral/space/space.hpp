@@ -24,6 +24,7 @@ class Space {
   [[nodiscard]] virtual int most_neighbors() const { return size() - 1; }
 
   /// The same kind of space on some of its rows, in their order. Every measurable source has one.
+  // NOLINTNEXTLINE(performance-unnecessary-value-param): the overrides keep the rows
   virtual std::shared_ptr<const Space> subspace(Array<int> /*rows*/, Run& /*run*/) const {
     return nullptr;
   }
