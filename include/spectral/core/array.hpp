@@ -117,6 +117,13 @@ inline Array<int> sequence(Index count) {
   return numbers;
 }
 
+/// The middle value, or the upper of two. There must be at least one.
+inline double median_of(Array<double> values) {
+  const auto middle = values.begin() + values.size() / 2;
+  std::nth_element(values.begin(), middle, values.end());
+  return *middle;
+}
+
 constexpr Index divide_up(Index value, Index divisor) { return (value + divisor - 1) / divisor; }
 constexpr Index round_up(Index value, Index step) { return divide_up(value, step) * step; }
 

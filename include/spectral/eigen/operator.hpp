@@ -42,9 +42,7 @@ class Operator {
     for (Index i = 0; i < size(); i += 1 + size() / 256) {
       if (graph_->degrees()[i] > 0) sample.push_back(diagonal(i));
     }
-    const auto median = sample.begin() + sample.size() / 2;
-    std::nth_element(sample.begin(), median, sample.end());
-    return sample.empty() ? 1 : *median;
+    return sample.empty() ? 1 : median_of(std::move(sample));
   }
 
   [[nodiscard]] int nullity() const { return static_cast<int>(component_share_.size()); }

@@ -64,9 +64,8 @@ struct AutoKernel {
     const auto spacings = detail::local_scales(geometry, 1, neighbors);
     detail::Array<double> sampled;
     for (const int i : sample) sampled.push_back((*spacings)[i]);
-    const auto median = sampled.begin() + sampled.size() / 2;
-    std::nth_element(sampled.begin(), median, sampled.end());
-    for (double& spacing : *spacings) spacing = std::clamp(*median / spacing, 0.1, 10.0);
+    const double median = detail::median_of(std::move(sampled));
+    for (double& spacing : *spacings) spacing = std::clamp(median / spacing, 0.1, 10.0);
     return spacings;
   }
 };

@@ -52,10 +52,7 @@ class Clumps {
         if (own > 0) widths.push_back(table_.distances(i)[own - 1]);
       }
     }
-    if (widths.empty()) return clumps.labels();
-    const auto median = widths.begin() + widths.size() / 2;
-    std::nth_element(widths.begin(), median, widths.end());
-    gather_rest(clumps, 1.5 * *median);
+    if (!widths.empty()) gather_rest(clumps, 1.5 * median_of(std::move(widths)));
     return clumps.labels();
   }
 
