@@ -21,8 +21,9 @@ compile_as_one(example_support)
 add_subdirectory(spectral-cluster cli)
 
 # Run with no arguments, an example checks its own result on generated data.
-foreach(example quick_start communities diarization embed_once gallery own_policies
-                predict_in_chunks progress segment_image)
+file(GLOB example_sources CONFIGURE_DEPENDS *.cpp)
+foreach(source IN LISTS example_sources)
+  cmake_path(GET source STEM example)
   add_executable(${example} ${example}.cpp)
   target_link_libraries(${example} PRIVATE example_support spectral_precompiled)
   if(SPECTRAL_BUILD_TESTS)

@@ -2,31 +2,35 @@
 
 #include <tuple>
 
+#include "spectral/defaults/precompiled.hpp"
 #include "spectral/model.hpp"
 #include "spectral/spectrum.hpp"
 
 namespace spectral {
 
-/// Spectral clustering with the given kernel, graph, Laplacian and clusterer, in any order. A role
-/// that is not named gets its default. The calls keep no state, so threads may share a pipeline.
+/// Spectral clustering with the given kernel, graph, Laplacian, solver, rule for k and clusterer,
+/// in any order. A role that is not named gets its default. The calls keep no state, so threads may
+/// share a pipeline. Where `k` is left out, the pipeline's rule chooses it.
 ///
 /// Bad input throws `std::invalid_argument`, a failed solve `ConvergenceError`, and a progress
 /// callback that returns false `Cancelled`.
 template <class... Policies>
 class SpectralClustering {
   template <detail::Role role>
-  static constexpr bool at_most_once = (0 + ... + int{detail::role_of<Policies> == role}) <= 1;
+  static constexpr int named = (0 + ... + int{detail::role_of<Policies> == role});
 
-  static_assert((Policy<Policies> && ...),
-                "spectral: not a policy. It needs one const member: a kernel weight(distance), a "
-                "graph edges(Geometry&), "
-                "a Laplacian pencil(const Graph&), or a clusterer label(const Embedding&)");
-  static_assert(at_most_once<detail::Role::kernel>, "spectral: more than one kernel is named");
-  static_assert(at_most_once<detail::Role::graph>, "spectral: more than one graph is named");
-  static_assert(at_most_once<detail::Role::laplacian>,
-                "spectral: more than one Laplacian is named");
-  static_assert(at_most_once<detail::Role::clusterer>,
-                "spectral: more than one clusterer is named");
+  static_assert(
+      (Policy<Policies> && ...),
+      "spectral: not a policy. It needs one const member: a kernel weight(distance), a "
+      "graph edges(Geometry&), "
+      "a Laplacian pencil(const Graph&), a solver solve(const Eigenproblem&), a rule "
+      "choose(const Counting&) beside min and max, or a clusterer label(const Embedding&)");
+  static_assert(named<detail::Role::kernel> <= 1, "spectral: more than one kernel is named");
+  static_assert(named<detail::Role::graph> <= 1, "spectral: more than one graph is named");
+  static_assert(named<detail::Role::laplacian> <= 1, "spectral: more than one Laplacian is named");
+  static_assert(named<detail::Role::solver> <= 1, "spectral: more than one solver is named");
+  static_assert(named<detail::Role::count> <= 1, "spectral: more than one rule for k is named");
+  static_assert(named<detail::Role::clusterer> <= 1, "spectral: more than one clusterer is named");
 
  public:
   SpectralClustering() = default;
@@ -36,7 +40,7 @@ class SpectralClustering {
 
   /// Clusters the rows of a matrix, or `Data` such as `cosine(X)`.
   template <Input Points>
-  [[nodiscard]] auto fit(const Points& points, const ClusterCount& k,
+  [[nodiscard]] auto fit(const Points& points, const ClusterCount& k = {},
                          const Options& options = {}) const {
     return fit_data(detail::as_data(points), k, options, nullptr);
   }
@@ -44,28 +48,22 @@ class SpectralClustering {
   /// Clusters the vertices of a dense or sparse symmetric matrix of weights, whose diagonal is
   /// ignored. The kernel and the graph play no part.
   template <class Matrix>
-  [[nodiscard]] auto fit_affinity(const Matrix& affinity, const ClusterCount& k,
+  [[nodiscard]] auto fit_affinity(const Matrix& affinity, const ClusterCount& k = {},
                                   const Options& options = {}) const {
-    using Scalar = detail::RealOf<Matrix>;
     const detail::Recipe steps = recipe();
-    return detail::label_embedded<Scalar>(
-        detail::embed_affinity<Scalar>(detail::lines_of(affinity), steps, k, options), k,
-        steps.clusterer, options);
+    const ClusterCount& count = k.or_else(steps.count);
+    Run run(options);
+    return detail::finish_fit<detail::RealOf<Matrix>>(
+        detail::decompose(detail::lines_of(affinity), steps, count, run), steps, count, run);
   }
 
   /// Fits, and keeps what is needed to label new points.
   template <Input Points>
-  [[nodiscard]] auto fit_model(const Points& points, const ClusterCount& k,
+  [[nodiscard]] auto fit_model(const Points& points, const ClusterCount& k = {},
                                const Options& options = {}) const {
     const auto& data = detail::as_data(points);
-    if (!data.scaling) {
-      detail::fail(
-          "fit_model needs coordinates to compare new points with; distances and neighbor_lists "
-          "have none");
-    }
-    detail::Spacing spacing;
-    auto result = fit_data(data, k, options, &spacing);
-    return Model(detail::trained(std::move(spacing), *data.scaling, std::move(result)));
+    return detail::model_of(
+        data, [&](detail::Spacing& spacing) { return fit_data(data, k, options, &spacing); });
   }
 
   /// Stops after the eigenproblem, which is solved for any count up to `most`.
@@ -77,14 +75,14 @@ class SpectralClustering {
   template <class Matrix>
   [[nodiscard]] auto embed_affinity(const Matrix& affinity, int most,
                                     const Options& options = {}) const {
-    using Scalar = detail::RealOf<Matrix>;
     const detail::Recipe steps = recipe();
-    return Spectrum<Scalar>(detail::embed_affinity<Scalar>(detail::lines_of(affinity), steps,
-                                                           ClusterCount::up_to(most), options),
-                            steps.clusterer, options);
+    Run run(options);
+    return Spectrum<detail::RealOf<Matrix>>(
+        detail::decompose(detail::lines_of(affinity), steps, ClusterCount::up_to(most), run), steps,
+        most, run);
   }
 
-  /// The weight matrix W as an `Eigen::SparseMatrix`: symmetric, with a zero diagonal.
+  /// The weight matrix W that `fit` clusters, as an `Eigen::SparseMatrix` with a zero diagonal.
   template <Input Points>
   [[nodiscard]] auto affinity(const Points& points, const Options& options = {}) const {
     return detail::affinity_of(detail::as_data(points), recipe(), options);
@@ -93,6 +91,15 @@ class SpectralClustering {
  private:
   [[nodiscard]] detail::Recipe recipe() const {
     detail::Recipe steps;
+    const auto unless_named = [&]<class Default>(const Default& policy) {
+      if constexpr (named<detail::role_of<Default>> == 0) detail::adopt(steps, policy);
+    };
+    unless_named(AutoKernel{});
+    unless_named(AutoGraph{});
+    unless_named(AutoLaplacian{});
+    unless_named(AutoSolver{});
+    unless_named(AutoK{});
+    unless_named(AutoClusterer{});
     if constexpr ((Policy<Policies> && ...)) {
       std::apply([&](const Policies&... policy) { (detail::adopt(steps, policy), ...); },
                  policies_);
@@ -104,16 +111,21 @@ class SpectralClustering {
   Result<Scalar> fit_data(const Data<Scalar>& data, const ClusterCount& k, const Options& options,
                           detail::Spacing* spacing) const {
     const detail::Recipe steps = recipe();
-    return detail::label_embedded<Scalar>(detail::embed_points(data, steps, k, options, spacing), k,
-                                          steps.clusterer, options);
+    const ClusterCount& count = k.or_else(steps.count);
+    Run run(options);
+    return detail::finish_fit<Scalar>(detail::decompose(data, steps, count, spacing, run), steps,
+                                      count, run);
   }
 
   template <class Scalar>
   [[nodiscard]] Spectrum<Scalar> embed_data(const Data<Scalar>& data, int most,
                                             const Options& options) const {
     const detail::Recipe steps = recipe();
-    return {detail::embed_points(data, steps, ClusterCount::up_to(most), options, nullptr),
-            steps.clusterer, options};
+    Run run(options);
+    detail::Decomposition decomposition =
+        detail::decompose(data, steps, ClusterCount::up_to(most), nullptr, run);
+    if (!data.scaling) decomposition.forget_points();  // they could not be copied
+    return {std::move(decomposition), steps, most, run};
   }
 
   std::tuple<Policies...> policies_;

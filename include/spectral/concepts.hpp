@@ -1,13 +1,15 @@
 #pragma once
 
-// The four roles. A policy is any copyable type with one of its role's members; docs/policies.md
-// has an example of each.
+// The six roles. A policy is any copyable type with one of its role's members; docs/policies/
+// has a page on each.
 
 #include <concepts>
 #include <variant>
 #include <vector>
 
 #include "spectral/clusterer/embedding.hpp"
+#include "spectral/count/cluster_count.hpp"
+#include "spectral/eigen/eigenproblem.hpp"
 #include "spectral/graph/from_edges.hpp"
 #include "spectral/graph/kernel_choice.hpp"
 #include "spectral/laplacian/pencil.hpp"
@@ -57,6 +59,12 @@ concept LaplacianPolicy = requires(const P& laplacian, const Graph& graph) {
   { laplacian.pencil(graph) } -> std::convertible_to<Pencil>;
 };
 
+/// Finds its lowest eigenpairs.
+template <class P>
+concept SolverPolicy = requires(const P& solver, const Eigenproblem& problem) {
+  { solver.solve(problem) } -> std::convertible_to<Eigenpairs>;
+};
+
 /// Gives each row of the embedding a label from 0 to `clusters` - 1.
 template <class P>
 concept ClustererPolicy = requires(const P& clusterer, const Embedding& embedding) {
@@ -65,12 +73,14 @@ concept ClustererPolicy = requires(const P& clusterer, const Embedding& embeddin
 
 namespace detail {
 
-enum class Role : std::uint8_t { none, kernel, graph, laplacian, clusterer };
+enum class Role : std::uint8_t { none, kernel, graph, laplacian, solver, count, clusterer };
 
 template <class P>
 inline constexpr Role role_of = KernelPolicy<P>      ? Role::kernel
                                 : GraphPolicy<P>     ? Role::graph
                                 : LaplacianPolicy<P> ? Role::laplacian
+                                : SolverPolicy<P>    ? Role::solver
+                                : CountPolicy<P>     ? Role::count
                                 : ClustererPolicy<P> ? Role::clusterer
                                                      : Role::none;
 

@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "spectral/pipeline/precompiled.hpp"
+#include "spectral/model/precompiled.hpp"
 
 namespace spectral {
 
@@ -34,4 +34,20 @@ class Model {
   std::shared_ptr<const detail::Trained<Scalar>> trained_;
 };
 
+namespace detail {
+
+/// The model of `fit(spacing)`, which fits the data and fills in the spacing of its points.
+template <class Scalar, class Fit>
+Model<Scalar> model_of(const Data<Scalar>& data, const Fit& fit) {
+  if (!data.scaling) {
+    fail(
+        "fit_model needs coordinates to compare new points with; distances and neighbor_lists have "
+        "none");
+  }
+  Spacing spacing;
+  Result<Scalar> result = fit(spacing);
+  return Model(trained(std::move(spacing), *data.scaling, std::move(result)));
+}
+
+}  // namespace detail
 }  // namespace spectral

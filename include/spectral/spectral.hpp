@@ -27,6 +27,10 @@
 #include "spectral/laplacian/regularized.hpp"
 #include "spectral/laplacian/symmetric.hpp"
 #include "spectral/laplacian/unnormalized.hpp"
+#include "spectral/solver/chebyshev.hpp"
+#include "spectral/solver/dense.hpp"
+#include "spectral/solver/lanczos.hpp"
+#include "spectral/solver/multilevel.hpp"
 
 #if defined(__GNUC__) && !defined(__clang__) && defined(__AVX512F__)
 #pragma GCC diagnostic pop

@@ -7,26 +7,35 @@
 namespace spectral {
 
 /// A solved eigenproblem, which can be labelled for several k or clusterers with no second solve.
-/// It does not refer to the data. Copies are cheap, and threads may share one.
+/// It does not refer to the caller's data. Copies are cheap, and threads may share one.
 template <class Scalar>
 class Spectrum {
  public:
-  Spectrum(detail::Embedded embedded, detail::ClustererStep clusterer, const Options& options)
-      : embedded_(std::make_shared<const detail::Embedded>(std::move(embedded))),
-        clusterer_(std::move(clusterer)),
-        options_{.seed = options.seed, .threads = options.threads} {}
+  Spectrum(detail::Decomposition decomposition, const detail::Recipe& recipe, int most, Run& run)
+      : clusterer_(recipe.clusterer),
+        options_{.seed = run.options().seed, .threads = run.options().threads} {
+    decomposition.choose(ClusterCount::up_to(most), recipe, run);
+    run.finish();
+    decomposition_ = std::make_shared<const detail::Decomposition>(std::move(decomposition));
+    report_ = run.report();
+    for (const int vertex : decomposition_->vertex_of_row()) {
+      report_.strays += decomposition_->solved().is_stray(vertex) ? 1 : 0;
+    }
+  }
 
   [[nodiscard]] Vector<Scalar> eigenvalues() const {
-    return embedded_->pairs.values.head(embedded_->pairs.count).template cast<Scalar>();
+    const Eigenpairs& pairs = decomposition_->solved().pairs;
+    return pairs.values.head(pairs.count).cast<Scalar>();
   }
 
   /// One a column, with a row for each point: unit vectors of L or L_sym, and u' D u = 1 for L_rw.
   [[nodiscard]] RowMatrix<Scalar> eigenvectors() const {
     Run run(options_);
-    return detail::eigenvector_rows<Scalar>(*embedded_, embedded_->pairs.count, false, run);
+    return detail::eigenvector_rows<Scalar>(*decomposition_, decomposition_->solved().pairs.count,
+                                            false, run);
   }
 
-  [[nodiscard]] const Report& report() const { return embedded_->report; }
+  [[nodiscard]] const Report& report() const { return report_; }
 
   /// Labels with the pipeline's clusterer. Throws if k is beyond what was embedded.
   [[nodiscard]] Result<Scalar> label(const ClusterCount& count) const {
@@ -47,19 +56,24 @@ class Spectrum {
   [[nodiscard]] Result<Scalar> label_with(const ClusterCount& count,
                                           const detail::ClustererStep& clusterer,
                                           const Options& options) const {
-    count.check(embedded_->vertex_of_row.size());
-    const int most = count.most(embedded_->graph.size() + embedded_->report.strays);
-    if (most > embedded_->most_clusters &&
-        (embedded_->most_clusters < embedded_->distinct || embedded_->report.strays > 0)) {
+    const detail::Decomposition& decomposition = *decomposition_;
+    count.check(decomposition.vertex_of_row().size());
+    const int most = count.most(decomposition.distinct());
+    if (most > decomposition.most()) {
       detail::fail("k is up to ", most, "; this spectrum was embedded for at most ",
-                   embedded_->most_clusters);
+                   decomposition.most());
     }
-    return detail::label_embedded<Scalar>(*embedded_, count, clusterer, options);
+    Run run(options, report_);
+    run.enter(Stage::label);
+    const ChosenCount chosen =
+        count.choose({count.least(most), most, decomposition.solved(), [](int, int) {}, run});
+    return detail::labeled<Scalar>(decomposition, count, chosen, clusterer, run);
   }
 
-  std::shared_ptr<const detail::Embedded> embedded_;
+  std::shared_ptr<const detail::Decomposition> decomposition_;
   detail::ClustererStep clusterer_;
   Options options_;
+  Report report_;
 };
 
 }  // namespace spectral

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "spectral/clusterer/embedding.hpp"
 #include "spectral/clusterer/rotation.hpp"
+#include "spectral/clusterer/sample.hpp"
 
 namespace spectral {
 
@@ -10,13 +10,15 @@ namespace spectral {
 struct Discretize {
   static constexpr std::string_view name = "Discretize";
 
+  [[nodiscard]] static int vectors_needed(const Graph& /*graph*/, int clusters) { return clusters; }
+
   [[nodiscard]] static std::vector<int> label(const Embedding& embedding) {
     using namespace detail;
     Run& run = embedding.run;
     const Index k = embedding.clusters;
     const RowMatrix<float> rows =
-        embedded_rows(embedding.solution.pairs.vectors, {}, Eigen::VectorXd::Ones(k), true, run);
-    const RowMatrix<float> sample = rows_at(rows, sample_of(embedding.solution, k, run).vertices);
+        embedded_rows(embedding.solved.pairs.vectors, {}, Eigen::VectorXd::Ones(k), true, run);
+    const RowMatrix<float> sample = rows_at(rows, sample_of(embedding.solved, k, run).vertices);
     RowMatrix<float> directions = rows_at(sample, pivot_rows(sample, {}, run));
     Array<int> labels;
     for (int step = 0; step < 50; ++step) {

@@ -1,21 +1,10 @@
 #pragma once
 
+#include "spectral/clusterer/solved_graph.hpp"
 #include "spectral/core/centers.hpp"
-#include "spectral/eigen/eigenpairs.hpp"
-#include "spectral/laplacian/pencil.hpp"
 
 namespace spectral {
 namespace detail {
-
-/// A solved eigenproblem.
-struct Solution {
-  Graph graph{};
-  Pencil pencil{};
-  Eigenpairs pairs{};
-  double dimension = 0;  ///< That the data shows, whatever its number of columns.
-  RowMatrix<double>
-      coordinates{};  ///< A column for each vertex, or empty if the clusterer has no use for them.
-};
 
 /// The eigenvectors' rows in float, column j multiplied by `scales[j]`. With `unit`, each row has
 /// length 1 or 0; otherwise the longest has. Empty `chosen` takes all rows.
@@ -49,51 +38,15 @@ inline RowMatrix<float> embedded_rows(const RowMatrix<double>& vectors, Span<con
 }
 
 /// The length of a vertex's row in the first `count` orthonormal eigenvectors.
-inline double leverage(const Solution& solution, Index vertex, Index count) {
-  return std::sqrt(solution.pencil.mass[vertex] *
-                   solution.pairs.vectors.row(vertex).head(count).squaredNorm());
+inline double leverage(const SolvedGraph& solved, Index vertex, Index count) {
+  if (solved.is_stray(vertex)) return 0;
+  return std::sqrt(solved.pencil.mass[vertex] *
+                   solved.pairs.vectors.row(vertex).head(count).squaredNorm());
 }
 
-/// Weighted vertices that stand in for all, so that trying labellings costs the same for any n.
-struct Sample {
-  Array<int> vertices;
-  Array<double> weights;
-};
-
-/// Half is spread evenly. The other half follows the squares of the first `count` eigenvectors, of
-/// which each cluster holds an equal part, so that the smallest cluster is sampled too.
-inline Sample sample_of(const Solution& solution, Index count, Run& run) {
-  const Index n = solution.graph.size();
-  const Span<const double> weights = solution.graph.vertex_weights();
-  const double half = 512 + 16 * static_cast<double>(count);
-  const bool whole = static_cast<double>(n) <= 3 * half;
-  const Index grain = grain_for(count);
-  Array<Sample> parts(divide_up(n, grain));
-  run.parallel_for(n, grain, [&](Index begin, Index end) {
-    Random random(run.options().seed, begin);
-    for (auto i = static_cast<int>(begin); i < end; ++i) {
-      const double square =
-          solution.pencil.mass[i] * solution.pairs.vectors.row(i).head(count).squaredNorm();
-      const double chance = whole ? 1
-                                  : std::min(1.0, half * (1 / static_cast<double>(n) +
-                                                          square / static_cast<double>(count)));
-      if (random.uniform() >= chance) continue;
-      parts[begin / grain].vertices.push_back(i);
-      parts[begin / grain].weights.push_back((weights.empty() ? 1 : weights[i]) / chance);
-    }
-  });
-  Sample sample;
-  for (const Sample& part : parts) {
-    for (const int vertex : part.vertices) sample.vertices.push_back(vertex);
-    for (const double weight : part.weights) sample.weights.push_back(weight);
-  }
-  return sample;
-}
-
-inline double entropy(const Array<double>& shares) {
-  double sum = 0;
-  for (const double share : shares) sum -= share > 0 && share < 1 ? share * std::log(share) : 0;
-  return sum;
+/// What a clusterer gets unless it says otherwise: all that the solver's block holds anyway.
+inline int plenty_of_vectors(const Graph& /*graph*/, int clusters) {
+  return static_cast<int>(round_up(clusters + clusters / 4 + 3, lanes)) + 1;
 }
 
 inline std::vector<int> to_vector(const Array<int>& labels) {
@@ -109,9 +62,10 @@ struct Embedding {
   int clusters;
   /// How many points each row stands for; empty when each stands for one.
   Span<const double> weights;
-  /// Whether a rule chose `clusters` from the spectrum.
+  /// Whether a rule chose `clusters`, and the labels that it judged, if it made any.
   bool chosen;
-  const detail::Solution& solution;
+  Span<const int> proposal;
+  const SolvedGraph& solved;
   Run& run;
 };
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "spectral/clusterer/embedding.hpp"
+#include "spectral/clusterer/sample.hpp"
 
 namespace spectral {
 namespace detail {
@@ -76,10 +76,12 @@ struct KMeans {
   static constexpr std::string_view name = "KMeans";
   int restarts = 10;
 
+  [[nodiscard]] static int vectors_needed(const Graph& /*graph*/, int clusters) { return clusters; }
+
   [[nodiscard]] std::vector<int> label(const Embedding& embedding) const {
     if (restarts < 1) detail::fail("KMeans::restarts is ", restarts, "; it must be at least 1");
     Run& run = embedding.run;
-    const detail::Sample sample = detail::sample_of(embedding.solution, embedding.clusters, run);
+    const detail::Sample sample = detail::sample_of(embedding.solved, embedding.clusters, run);
     const RowMatrix<float> rows = detail::rows_at(embedding.rows, sample.vertices);
     RowMatrix<float> best =
         detail::best_centers(rows, sample.weights, embedding.clusters, restarts, 0, run);

@@ -10,11 +10,13 @@ namespace spectral {
 struct PivotedQr {
   static constexpr std::string_view name = "PivotedQr";
 
+  [[nodiscard]] static int vectors_needed(const Graph& /*graph*/, int clusters) { return clusters; }
+
   [[nodiscard]] static std::vector<int> label(const Embedding& embedding) {
     // Unit rows are all equally long, so the pivots are chosen on the lengths they had before.
-    detail::Array<double> lengths(embedding.solution.pencil.unit_rows ? embedding.rows.rows() : 0);
+    detail::Array<double> lengths(embedding.solved.pencil.unit_rows ? embedding.rows.rows() : 0);
     for (Index i = 0; i < lengths.size(); ++i) {
-      lengths[i] = detail::leverage(embedding.solution, i, embedding.clusters);
+      lengths[i] = detail::leverage(embedding.solved, i, embedding.clusters);
     }
     const detail::Array<int> pivots = detail::pivot_rows(embedding.rows, lengths, embedding.run);
     const RowMatrix<float> axes = detail::nearest_axes(detail::rows_at(embedding.rows, pivots));

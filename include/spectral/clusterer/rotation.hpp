@@ -3,7 +3,7 @@
 // Labelling by rotation: well-separated clusters lie along orthogonal axes of the embedding.
 
 #include "spectral/core/centers.hpp"
-#include "spectral/eigen/dense.hpp"
+#include "spectral/eigen/precompiled.hpp"
 
 namespace spectral::detail {
 

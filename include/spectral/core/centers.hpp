@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "spectral/core/groups.hpp"
 #include "spectral/core/multiply.hpp"
 #include "spectral/core/random.hpp"
 #include "spectral/core/run.hpp"

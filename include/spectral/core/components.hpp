@@ -7,9 +7,6 @@
 
 namespace spectral::detail {
 
-/// By default, a group with less than this share of an average cluster's size is tiny.
-inline constexpr double tiny_share = 0.1;
-
 /// The connected components of a graph.
 struct Components {
   Array<int> of;     ///< Each vertex's component. Larger components have lower numbers.

@@ -6,6 +6,8 @@
 #include <utility>
 
 #include "spectral/core/array.hpp"
+#include "spectral/core/facts.hpp"
+#include "spectral/core/groups.hpp"
 #include "spectral/core/run.hpp"
 #include "spectral/core/simd.hpp"
 
@@ -112,6 +114,9 @@ class Graph {
     return detail::grain_for(work * (2 + entries() / std::max(1, size())));
   }
 
+  [[nodiscard]] const Facts& facts() const { return facts_; }
+  void set_facts(const Facts& facts) { facts_ = facts; }
+
   /// How many points each vertex stands for; empty when each stands for one.
   [[nodiscard]] const Eigen::VectorXd& vertex_weights() const { return vertex_weights_; }
 
@@ -136,6 +141,7 @@ class Graph {
       }
     });
     Graph part(sizes, run);
+    part.facts_ = facts_;
     part.write_rows(run, [&](int i, NewRow edges) {
       for_each_neighbor(kept[i], [&](int j, double weight) {
         if (weight <= 0) return;
@@ -156,6 +162,7 @@ class Graph {
   detail::Array<double> weights_;
   Eigen::VectorXd degrees_;
   Eigen::VectorXd vertex_weights_;
+  Facts facts_;
   bool complete_ = false;
 };
 

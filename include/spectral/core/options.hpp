@@ -7,6 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "spectral/core/types.hpp"
+
 namespace spectral {
 
 /// The eigensolver's method. A problem too small for the one named is solved densely.
@@ -38,6 +40,11 @@ struct Options {
   std::vector<double> weights{};
   /// Called on the calling thread about every 20 ms. Return false to cancel.
   std::function<bool(Progress)> progress{};
+  /// Pairs of rows that must get one label, and pairs that must get two.
+  std::vector<Edge> must_link{};
+  std::vector<Edge> cannot_link{};
+  /// The label of each row, or -1 where it is unknown; or none.
+  std::vector<int> known_labels{};
 };
 
 constexpr std::string_view name(Solver solver) {

@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "spectral/core/errors.hpp"
+#include "spectral/core/finite.hpp"
 #include "spectral/core/options.hpp"
 #include "spectral/core/report.hpp"
 #include "spectral/core/threads.hpp"

@@ -1,27 +1,45 @@
 #pragma once
 
 #include <concepts>
+#include <functional>
 #include <optional>
-#include <vector>
 
-#include "spectral/count/auto_k.hpp"
-#include "spectral/count/eigengap.hpp"
+#include "spectral/count/counting.hpp"
 
 namespace spectral {
 
-/// How many clusters: a number, or a rule that picks one from the spectrum.
+/// Chooses k from `min` to `max`.
+template <class P>
+concept CountPolicy = requires(const P& rule, const Counting& counting) {
+  { rule.min } -> std::convertible_to<int>;
+  { rule.max } -> std::convertible_to<int>;
+  { rule.choose(counting) } -> std::convertible_to<ChosenCount>;
+};
+
+/// How many clusters: a number, a rule that picks one, or nothing for the pipeline's own rule.
 class ClusterCount {
  public:
+  ClusterCount() = default;
+
   template <std::integral Integer>
-  ClusterCount(Integer k) : min_(static_cast<Index>(k)), max_(min_) {}
-  ClusterCount(Eigengap rule) : min_(rule.min), max_(rule.max), score_(Eigengap::score) {}
-  ClusterCount(AutoK rule) : min_(rule.min), max_(rule.max), score_(AutoK::score), rough_(true) {}
+  ClusterCount(Integer k) : min_(static_cast<Index>(k)), max_(min_), named_(true) {}
+
+  template <CountPolicy Rule>
+  ClusterCount(const Rule& rule)
+      : min_(rule.min),
+        max_(rule.max),
+        choose_([rule](const Counting& counting) -> ChosenCount { return rule.choose(counting); }),
+        named_(true) {}
 
   /// Any count up to `most`, to be named after the solve.
   static ClusterCount up_to(int most) {
     ClusterCount count(most);
     count.open_ = true;
     return count;
+  }
+
+  [[nodiscard]] const ClusterCount& or_else(const ClusterCount& other) const {
+    return named_ ? *this : other;
   }
 
   /// Throws unless the count suits this many points.
@@ -35,41 +53,34 @@ class ClusterCount {
     }
   }
 
-  [[nodiscard]] bool is_rule() const { return score_ != nullptr; }
-  /// The count, if it is known before the solve.
-  [[nodiscard]] std::optional<int> fixed() const {
-    return is_rule() || open_ ? std::nullopt : std::optional(static_cast<int>(max_));
-  }
+  [[nodiscard]] bool is_rule() const { return choose_ != nullptr; }
+  [[nodiscard]] bool is_open() const { return open_; }
+
   [[nodiscard]] int least(int limit) const {
     return static_cast<int>(std::min<Index>(min_, limit));
   }
   [[nodiscard]] int most(int limit) const { return static_cast<int>(std::min<Index>(max_, limit)); }
-  /// How many of `limit` eigenpairs must meet the tolerance, whichever count is chosen.
-  [[nodiscard]] int firm(int limit) const { return rough_ ? std::max(2, least(limit)) : limit; }
 
-  /// The best count up to `limit`, the lowest among equals; the scores go in the report. With more
-  /// components than a rule allows clusters there is no gap to go by, and it takes its most.
-  int choose(const detail::Solution& solution, int limit, Run& run) const {
-    std::vector<Candidate>& candidates = run.report().candidates;
-    candidates.clear();
-    for (int k = least(limit); is_rule() && k <= most(limit) && k < solution.pairs.values.size();
-         ++k) {
-      candidates.push_back({k, 0});
+  /// The number, or the rule's answer once it is checked.
+  [[nodiscard]] ChosenCount choose(const Counting& counting) const {
+    if (!is_rule()) return counting.most;
+    ChosenCount chosen = choose_(counting);
+    if (chosen.clusters < counting.least || chosen.clusters > counting.most) {
+      detail::fail("the rule chose ", chosen.clusters, " clusters; it must choose from ",
+                   counting.least, " to ", counting.most);
     }
-    if (candidates.empty()) return most(limit);
-    score_(candidates, solution, run);
-    const Candidate best =
-        *std::max_element(candidates.begin(), candidates.end(),
-                          [](const Candidate& a, const Candidate& b) { return a.score < b.score; });
-    return best.score > 0 && solution.pairs.nullity <= most(limit) ? best.clusters : most(limit);
+    if (!chosen.proposal.empty()) {
+      detail::check_labels(chosen.proposal, counting.solved.graph.size(), chosen.clusters, "rule");
+    }
+    return chosen;
   }
 
  private:
-  Index min_;
-  Index max_;
-  void (*score_)(std::vector<Candidate>&, const detail::Solution&, Run&) = nullptr;
+  Index min_ = 0;
+  Index max_ = 0;
+  std::function<ChosenCount(const Counting&)> choose_;
+  bool named_ = false;
   bool open_ = false;
-  bool rough_ = false;  // whether estimates will do for the eigenvalues past the count chosen
 };
 
 }  // namespace spectral

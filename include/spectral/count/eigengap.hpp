@@ -1,8 +1,6 @@
 #pragma once
 
-#include <vector>
-
-#include "spectral/clusterer/embedding.hpp"
+#include "spectral/count/counting.hpp"
 
 namespace spectral {
 
@@ -11,11 +9,12 @@ struct Eigengap {
   int min = 2;
   int max = 10;
 
-  static void score(std::vector<Candidate>& candidates, const detail::Solution& solution,
-                    Run& /*run*/) {
-    for (auto& [k, score] : candidates) {
-      score = solution.pairs.values[k] - solution.pairs.values[k - 1];
-    }
+  [[nodiscard]] static ChosenCount choose(const Counting& counting) {
+    counting.solve(counting.most + 1, counting.most + 1);
+    const Eigen::VectorXd& values = counting.solved.pairs.values;
+    std::vector<Candidate> candidates = detail::candidates_of(counting);
+    for (auto& [k, score] : candidates) score = values[k] - values[k - 1];
+    return detail::best_of(std::move(candidates), counting);
   }
 };
 

@@ -10,9 +10,9 @@
 namespace spectral::detail {
 
 template <class Real>
-class ChebyshevSolver {
+class ChebyshevIteration {
  public:
-  ChebyshevSolver(const Operator& op, const Goal& goal, Run& run)
+  ChebyshevIteration(const Operator& op, const Goal& goal, Run& run)
       : op_(op),
         goal_(goal),
         run_(run),
@@ -126,7 +126,7 @@ class ChebyshevSolver {
 /// Gives up after `budget` products, or as soon as the gaps prove too small for that many.
 template <class Real>
 std::optional<Modes> chebyshev_modes(const Operator& op, const Goal& goal, int budget, Run& run) {
-  ChebyshevSolver<Real> solver(op, goal, run);
+  ChebyshevIteration<Real> solver(op, goal, run);
   if (!solver.iterate(budget, 50.0 / budget)) return std::nullopt;
   return solver.modes();
 }

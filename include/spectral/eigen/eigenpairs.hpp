@@ -2,7 +2,7 @@
 
 #include "spectral/core/array.hpp"
 
-namespace spectral::detail {
+namespace spectral {
 
 /// The lowest solutions of a pencil. The first `count` meet the tolerance. The rest are estimates
 /// from above that the solver had at hand; they include the next value, if there is one.
@@ -15,4 +15,4 @@ struct Eigenpairs {
   double bound = 2;  ///< No eigenvalue is larger.
 };
 
-}  // namespace spectral::detail
+}  // namespace spectral

@@ -11,9 +11,9 @@
 namespace spectral::detail {
 
 template <class Real>
-class MultilevelSolver {
+class MultilevelIteration {
  public:
-  MultilevelSolver(const Hierarchy& levels, const Goal& goal, Run& run)
+  MultilevelIteration(const Hierarchy& levels, const Goal& goal, Run& run)
       : goal_(goal), width_(goal.block_width()), run_(run), levels_(levels) {}
 
   std::optional<Modes> solve(int most_iterations) {
@@ -56,7 +56,7 @@ class MultilevelSolver {
   // LOBPCG keeps only the best of its vectors, so it can drop a mode that is still buried in noise
   // for copies of a higher one. The filter drops nothing.
   Subspace<Real> filtered_start() {
-    ChebyshevSolver<Real> filter(levels_.level(0), goal_, run_);
+    ChebyshevIteration<Real> filter(levels_.level(0), goal_, run_);
     filter.iterate(30, 0.4);
     return std::move(filter).space();
   }
@@ -191,7 +191,7 @@ class MultilevelSolver {
 template <class Real>
 std::optional<Modes> multilevel_modes(const Hierarchy& levels, const Goal& goal,
                                       int most_iterations, Run& run) {
-  return MultilevelSolver<Real>(levels, goal, run).solve(most_iterations);
+  return MultilevelIteration<Real>(levels, goal, run).solve(most_iterations);
 }
 
 }  // namespace spectral::detail

@@ -5,18 +5,23 @@
 #include <algorithm>
 #include <cmath>
 
-#include "spectral/core/components.hpp"
-#include "spectral/eigen/eigenpairs.hpp"
-#include "spectral/eigen/method_choice.hpp"
+#include "spectral/eigen/eigenproblem.hpp"
+#include "spectral/eigen/methods.hpp"
 
 namespace spectral::detail {
 
-/// The `count` lowest eigenpairs of (D + shift - W) u = lambda M u, with M = diag(mass) positive.
-/// Without a shift each component gives an exact zero, the largest component first. `spare` asks
-/// for estimates of further pairs. Those after the first `firm` may be relaxed, as `Goal` says.
-inline Eigenpairs lowest_eigenpairs(const Graph& graph, const Components& components, double shift,
-                                    const Eigen::VectorXd& mass, int count, int firm, int spare,
-                                    Run& run) {
+/// Solves the problem with the methods that `plan` tries. Without a shift each component gives an
+/// exact zero, the largest component first. A template only so that it can be precompiled.
+template <class = void>
+Eigenpairs lowest_eigenpairs(const Eigenproblem& problem, Callback<void(Methods&)> plan) {
+  const Graph& graph = problem.graph;
+  const Components& components = problem.components;
+  const Eigen::VectorXd& mass = problem.pencil.mass;
+  const double shift = problem.pencil.shift;
+  const int count = problem.count;
+  const int spare = problem.spare;
+  Run& run = problem.run;
+
   // The operator is (M^-1 (D + shift - W) - offset) / unit, whose spectrum lies in [0, 2].
   const int n = graph.size();
   const double offset = shift / mass.maxCoeff();
@@ -37,8 +42,10 @@ inline Eigenpairs lowest_eigenpairs(const Graph& graph, const Components& compon
   Modes modes;
   if (op.nullity() <= count && op.nullity() < std::min(n, count + spare)) {
     const Goal goal{count - zeros, std::max(spare, 1), run.options().tolerance,
-                    std::max(firm - zeros, 0)};
-    modes = MethodChoice(op, goal, run).solve();
+                    std::max(problem.firm - zeros, 0)};
+    Methods methods(op, goal, run);
+    plan(methods);
+    modes = std::move(methods).modes();
   }
   run.report().iterations = modes.iterations;
   run.report().residual = modes.residual * unit;

@@ -1,9 +1,9 @@
 #pragma once
 
+#include "spectral/geometry/length.hpp"
 #include "spectral/graph/from_radius.hpp"
 #include "spectral/graph/kernel_choice.hpp"
 #include "spectral/kernel/unweighted.hpp"
-#include "spectral/space/length.hpp"
 
 namespace spectral {
 

@@ -6,15 +6,7 @@
 #include "spectral/kernel/similarity.hpp"
 #include "spectral/space/points.hpp"
 
-namespace spectral {
-
-/// An undirected edge between two rows.
-struct Edge {
-  int from = 0;
-  int to = 0;
-};
-
-namespace detail {
+namespace spectral::detail {
 
 /// The graph in which `neighbors_of(i, add)` calls `add(j)` for each neighbour of i.
 template <class NeighborsOf>
@@ -69,5 +61,4 @@ inline Graph graph_from_edges(const std::vector<Edge>& edges, Geometry& geometry
                  similarity, geometry.run());
 }
 
-}  // namespace detail
-}  // namespace spectral
+}  // namespace spectral::detail

@@ -11,16 +11,20 @@ enum class Numbering : std::uint8_t {
   distinct,  ///< The same, and equal rows are merged into one heavier vertex.
 };
 
-/// The kernel that the caller named, if any, as a graph policy receives it.
+/// The pipeline's kernel, as a graph policy receives it.
 struct KernelChoice {
-  std::string_view name{};
-  std::function<Similarity(Geometry&)> named{};
+  std::function<Similarity(Geometry&)> bind{};
 
-  /// Binds the named kernel, or else the one that suits the graph.
-  template <class Default>
-  Similarity bind_or(const Default& fallback, Geometry& geometry) const {
-    geometry.run().report().kernel = named ? name : Default::name;
-    return named ? named(geometry) : fallback.bind(geometry);
+  /// Binds it too, but suggests the kernel that suits this graph. `AutoKernel` takes the advice.
+  template <class Suggested>
+  Similarity bind_or(const Suggested& suggested, Geometry& geometry) const {
+    geometry.suggested_kernel = [&] {
+      geometry.run().report().kernel = Suggested::name;
+      return suggested.bind(geometry);
+    };
+    Similarity similarity = bind(geometry);
+    geometry.suggested_kernel = nullptr;
+    return similarity;
   }
 };
 

@@ -1,9 +1,8 @@
 #pragma once
 
+#include "spectral/geometry/neighbors.hpp"
 #include "spectral/graph/from_neighbors.hpp"
 #include "spectral/graph/kernel_choice.hpp"
-#include "spectral/kernel/auto_kernel.hpp"
-#include "spectral/space/neighbors.hpp"
 
 namespace spectral {
 
@@ -25,7 +24,7 @@ struct KnnGraph {
     const int count =
         neighbors.resolve(geometry, detail::log_neighbors(geometry.size()), "KnnGraph::neighbors");
     const NeighborTable table = geometry.nearest(count);
-    return detail::graph_from_neighbors(table, kernel.bind_or(AutoKernel{}, geometry),
+    return detail::graph_from_neighbors(table, kernel.bind(geometry),
                                         {.one_sided = symmetry == Symmetry::mean ? 0.5 : 1},
                                         geometry.run());
   }

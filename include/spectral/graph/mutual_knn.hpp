@@ -15,8 +15,8 @@ struct MutualKnnGraph {
     const int count = neighbors.resolve(geometry, 2 * detail::log_neighbors(geometry.size()),
                                         "MutualKnnGraph::neighbors");
     const NeighborTable table = geometry.nearest(count);
-    return detail::graph_from_neighbors(table, kernel.bind_or(AutoKernel{}, geometry),
-                                        {.one_sided = 0}, geometry.run());
+    return detail::graph_from_neighbors(table, kernel.bind(geometry), {.one_sided = 0},
+                                        geometry.run());
   }
 };
 

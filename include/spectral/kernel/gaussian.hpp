@@ -1,7 +1,7 @@
 #pragma once
 
+#include "spectral/geometry/length.hpp"
 #include "spectral/kernel/similarity.hpp"
-#include "spectral/space/length.hpp"
 
 namespace spectral {
 

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "spectral/kernel/local_scales.hpp"
+#include "spectral/geometry/local_scales.hpp"
 #include "spectral/kernel/similarity.hpp"
 
 namespace spectral {

@@ -12,8 +12,9 @@ struct Pencil {
   Eigen::VectorXd mass{};
   /// Whether the eigenvectors are M^1/2 u, with their rows scaled to unit length for clustering.
   bool unit_rows = false;
-  /// Whether tiny components are left out of the eigenproblem.
-  bool without_strays = false;
+  /// Whether the pipeline may spare itself work that the labels do not need: it leaves tiny
+  /// components out, and solves for fewer than k eigenvectors if the clusterer needs fewer.
+  bool economical = false;
 };
 
 namespace detail {
@@ -42,21 +43,28 @@ inline Pencil checked(Pencil pencil, const Graph& graph) {
 template <class Matrix>
 using RealOf = std::conditional_t<std::is_same_v<typename Matrix::Scalar, float>, float, double>;
 
-/// M^-1/2 (D + shift - W) M^-1/2 for a pencil with unit rows, and otherwise M^-1 (D + shift - W).
+/// M^-1/2 (D + shift - W) M^-1/2 if `symmetric`, and otherwise M^-1 (D + shift - W).
+template <class Scalar>
+Eigen::SparseMatrix<Scalar> matrix_of(const Graph& graph, const Pencil& pencil, bool symmetric,
+                                      Run& run) {
+  const Eigen::VectorXd& mass = pencil.mass;
+  return sparse_matrix<Scalar>(graph.size(), [&](int j, Entries& column) {
+    column.push_back({j, (graph.degrees()[j] + pencil.shift) / mass[j]});
+    graph.for_each_neighbor(j, [&](int i, double weight) {
+      column.push_back(
+          {i, -weight / (symmetric ? std::sqrt(mass[i]) * std::sqrt(mass[j]) : mass[i])});
+    });
+  }, run);
+}
+
+/// A policy's Laplacian of an affinity: the symmetric one if its pencil has unit rows.
 template <class Policy, class Matrix>
 Eigen::SparseMatrix<RealOf<Matrix>> laplacian_matrix(const Policy& policy, const Matrix& affinity) {
   const Options options;
   Run run(options);
   const Graph graph = graph_from_matrix(lines_of(affinity), run);
   const Pencil pencil = checked(policy.pencil(graph), graph);
-  const Eigen::VectorXd& mass = pencil.mass;
-  return sparse_matrix<RealOf<Matrix>>(graph.size(), [&](int j, Entries& column) {
-    column.push_back({j, (graph.degrees()[j] + pencil.shift) / mass[j]});
-    graph.for_each_neighbor(j, [&](int i, double weight) {
-      column.push_back(
-          {i, -weight / (pencil.unit_rows ? std::sqrt(mass[i]) * std::sqrt(mass[j]) : mass[i])});
-    });
-  }, run);
+  return matrix_of<RealOf<Matrix>>(graph, pencil, pencil.unit_rows, run);
 }
 
 }  // namespace detail

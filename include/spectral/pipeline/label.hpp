@@ -3,35 +3,9 @@
 // The second half of a fit: from eigenpairs to a result.
 
 #include "spectral/pipeline/quality.hpp"
-#include "spectral/pipeline/recipe.hpp"
 #include "spectral/result.hpp"
 
 namespace spectral::detail {
-
-inline Array<int> cluster(const Embedded& embedded, const Embedding& embedding,
-                          const ClustererStep& clusterer) {
-  const int k = embedding.clusters;
-  const Index n = embedding.rows.rows();
-  if (k == 1) return {n, 0};
-  if (embedded.components.count() >= k &&
-      (embedded.pairs.nullity >= k || embedded.pencil.without_strays) && !clusterer.label) {
-    Array<int> labels = embedded.components.of;
-    for (int& label : labels) label = label < k ? label : 0;
-    return labels;
-  }
-  const Array<int> labels(clusterer.label ? clusterer.label(embedding)
-                                          : AutoClusterer::label(embedding));
-  if (labels.size() != n) {
-    fail("the clusterer gave ", labels.size(), " labels; it must give one for each of the ", n,
-         " rows");
-  }
-  for (Index i = 0; i < n; ++i) {
-    if (labels[i] < 0 || labels[i] >= k) {
-      fail("the clusterer gave label ", labels[i], "; it must be from 0 to ", k - 1);
-    }
-  }
-  return labels;
-}
 
 /// Gives each empty cluster the row that is farthest from its centre, and copies their first's
 /// label.
@@ -62,18 +36,19 @@ inline void complete(const Embedding& embedding, const Array<int>& first_copy, A
 
 /// The first `count` eigenvectors under the caller's row numbers, optionally with unit rows.
 template <class Scalar>
-RowMatrix<Scalar> eigenvector_rows(const Embedded& embedded, Index count, bool unit, Run& run) {
-  RowMatrix<Scalar> rows = allocate<Scalar>(embedded.vertex_of_row.size(), count);
+RowMatrix<Scalar> eigenvector_rows(const Decomposition& decomposition, Index count, bool unit,
+                                   Run& run) {
+  const SolvedGraph& solved = decomposition.solved();
+  const Array<int>& vertex_of_row = decomposition.vertex_of_row();
+  RowMatrix<Scalar> rows = allocate<Scalar>(vertex_of_row.size(), count);
   // On a vertex of tiny degree, an eigenvector of L_rw may be too large for a float.
   static constexpr double most = std::numeric_limits<Scalar>::max();
   run.parallel_for(rows.rows(), grain_for(count), [&](Index begin, Index end) {
     for (Index row = begin; row < end; ++row) {
-      prefetch(&embedded.pairs.vectors(embedded.vertex_of_row[std::min(row + 16, end - 1)], 0),
-               count);
-      const int vertex = embedded.vertex_of_row[row];
-      const double* u = &embedded.pairs.vectors(vertex, 0);
-      double factor =
-          embedded.pencil.unit_rows && !unit ? std::sqrt(embedded.pencil.mass[vertex]) : 1;
+      prefetch(&solved.pairs.vectors(vertex_of_row[std::min(row + 16, end - 1)], 0), count);
+      const int vertex = vertex_of_row[row];
+      const double* u = &solved.pairs.vectors(vertex, 0);
+      double factor = solved.pencil.unit_rows && !unit ? std::sqrt(solved.pencil.mass[vertex]) : 1;
       if (unit) {
         const double length = Eigen::Map<const Eigen::VectorXd>(u, count).norm();
         factor = length > 0 ? 1 / length : 0;
@@ -86,53 +61,75 @@ RowMatrix<Scalar> eigenvector_rows(const Embedded& embedded, Index count, bool u
   return rows;
 }
 
-template <class Scalar>
-Result<Scalar> label_embedded(const Embedded& embedded, const ClusterCount& count,
-                              const ClustererStep& clusterer, const Options& options) {
-  Run run(options, embedded.report);
-  run.enter(Stage::label);
-  Report& report = run.report();
-  const Eigenpairs& pairs = embedded.pairs;
-  report.clusterer = clusterer.name;
-  const int k = count.choose(embedded, embedded.most_clusters, run);
-  report.next_eigenvalue = pairs.values[std::min<Index>(k, pairs.values.size() - 1)];
-  report.gap = report.next_eigenvalue - pairs.values[k - 1];
-
-  Embedding embedding{
-      embedded_rows(pairs.vectors, {}, Eigen::VectorXd::Ones(k), embedded.pencil.unit_rows, run),
+/// The clusterer's labels for the vertices, checked and completed, and their confidence.
+inline std::pair<Array<int>, Array<float>> vertex_labels(const Decomposition& decomposition,
+                                                         const ChosenCount& chosen, bool by_rule,
+                                                         const ClustererStep& clusterer, Run& run) {
+  const SolvedGraph& solved = decomposition.solved();
+  const int k = chosen.clusters;
+  const Eigen::VectorXd ones = Eigen::VectorXd::Ones(std::min(k, solved.pairs.count));
+  const Embedding embedding{
+      embedded_rows(solved.pairs.vectors, {}, ones, solved.pencil.unit_rows, run),
       k,
-      embedded.graph.vertex_weights(),
-      count.is_rule(),
-      embedded,
+      solved.weights(),
+      by_rule,
+      chosen.proposal,
+      solved,
       run};
-  Array<int> labels = cluster(embedded, embedding, clusterer);
-  complete(embedding, embedded.first_copy, labels);
-  const Array<float> confidence = confidences(embedding, labels);
-  embedding.rows = {};
+  Array<int> labels =
+      k == 1 ? Array<int>(solved.graph.size(), 0) : Array<int>(clusterer.label(embedding));
+  check_labels(labels, solved.graph.size(), k, "clusterer");
+  complete(embedding, decomposition.first_copy(), labels);
+  Array<float> confidence = confidences(embedding, labels);
+  return {std::move(labels), std::move(confidence)};
+}
 
-  const auto rows = static_cast<std::size_t>(embedded.vertex_of_row.size());
-  Result<Scalar> result{
-      .labels = std::vector<int>(rows),
-      .clusters = k,
-      .eigenvalues = pairs.values.head(pairs.count).cast<Scalar>(),
-      .embedding = eigenvector_rows<Scalar>(embedded, k, embedded.pencil.unit_rows, run),
-      .confidence = std::vector<float>(rows)};
+template <class Scalar>
+Result<Scalar> labeled(const Decomposition& decomposition, const ClusterCount& count,
+                       const ChosenCount& chosen, const ClustererStep& clusterer, Run& run) {
+  run.enter(Stage::label);
+  const SolvedGraph& solved = decomposition.solved();
+  const Eigenpairs& pairs = solved.pairs;
+  const Array<int>& vertex_of_row = decomposition.vertex_of_row();
+  const int k = chosen.clusters;
+  Array<int> labels;
+  Array<float> confidence;
+  std::tie(labels, confidence) =
+      vertex_labels(decomposition, chosen, count.is_rule(), clusterer, run);
+
+  const auto rows = static_cast<std::size_t>(vertex_of_row.size());
+  Result<Scalar> result{.labels = std::vector<int>(rows),
+                        .clusters = k,
+                        .eigenvalues = pairs.values.head(pairs.count).cast<Scalar>(),
+                        .embedding = eigenvector_rows<Scalar>(
+                            decomposition, std::min(k, pairs.count), solved.pencil.unit_rows, run),
+                        .confidence = std::vector<float>(rows)};
   const Span<int> row_labels(result.labels);
   const Span<float> row_confidence(result.confidence);
-  run.parallel_for(row_labels.size(), grain_for(2), [&](Index begin, Index end) {
+  Report& report = run.report();
+  report.strays = run.parallel_sum(row_labels.size(), grain_for(2), 0,
+                                   [&](Index begin, Index end, int& strays) {
     for (Index row = begin; row < end; ++row) {
-      row_labels[row] = labels[embedded.vertex_of_row[row]];
-      row_confidence[row] = confidence[embedded.vertex_of_row[row]];
+      const int vertex = vertex_of_row[row];
+      row_labels[row] = labels[vertex];
+      row_confidence[row] = solved.is_stray(vertex) ? 0 : confidence[vertex];
+      strays += solved.is_stray(vertex) ? 1 : 0;
     }
   });
-  for (const int row : embedded.stray_rows) row_confidence[row] = 0;
 
   const Array<int> number = renumbering(row_labels, k);
   for (int& label : labels) label = number[label];
   report.sizes.assign(static_cast<std::size_t>(k), 0);
   for (int& label : row_labels) ++Span<int>(report.sizes)[label = number[label]];
-  report_cuts(embedded, Partition(embedded.graph, std::move(labels), k, run), report);
-  add_notes(embedded, count, k, run);
+
+  report.clusterer = clusterer.name;
+  report.candidates = chosen.candidates;
+  if (k <= pairs.count) {
+    report.next_eigenvalue = pairs.values[std::min<Index>(k, pairs.values.size() - 1)];
+    report.gap = report.next_eigenvalue - pairs.values[k - 1];
+  }
+  report_cuts(Partition(solved.graph, std::move(labels), k, run), report);
+  add_notes(decomposition, count, chosen, run);
   run.finish();
   result.report = std::move(report);
   return result;

@@ -2,17 +2,13 @@
 
 // How far to trust a partition: its cuts, a confidence per vertex, and notes in plain words.
 
-#include "spectral/clusterer/partition.hpp"
-#include "spectral/count/cluster_count.hpp"
-#include "spectral/pipeline/embedded.hpp"
+#include "spectral/core/partition.hpp"
+#include "spectral/pipeline/decomposition.hpp"
 
 namespace spectral::detail {
 
-inline void report_cuts(const Embedded& embedded, const Partition& partition, Report& report) {
-  Array<Partition::Cluster> clusters = partition.clusters();
-  for (const auto& [host, degree] : embedded.stray_degrees) {
-    clusters[partition.labels()[host]].volume += degree;
-  }
+inline void report_cuts(const Partition& partition, Report& report) {
+  const Array<Partition::Cluster>& clusters = partition.clusters();
   double whole = 0;
   for (const Partition::Cluster& cluster : clusters) whole += cluster.volume;
   for (const Partition::Cluster& cluster : clusters) {
@@ -45,9 +41,12 @@ inline Array<float> confidences(const Embedding& embedding, const Array<int>& la
   return confidence;
 }
 
-inline void add_notes(const Embedded& embedded, const ClusterCount& count, int clusters, Run& run) {
+inline void add_notes(const Decomposition& decomposition, const ClusterCount& count,
+                      const ChosenCount& chosen, Run& run) {
+  const SolvedGraph& solved = decomposition.solved();
+  const int clusters = chosen.clusters;
   const Report& report = run.report();
-  const Eigenpairs& pairs = embedded.pairs;
+  const Eigenpairs& pairs = solved.pairs;
   if (clusters < count.least(std::numeric_limits<int>::max())) {
     run.note("There are only ", clusters,
              " distinct points, and copies share a label, so there are only ", clusters,
@@ -69,7 +68,7 @@ inline void add_notes(const Embedded& embedded, const ClusterCount& count, int c
              " are within 10 %, so other partitions are about as good. The data may not have ",
              clusters, " clusters", count.is_rule() ? "." : "; AutoK scores other counts.");
   }
-  if (count.is_rule() && clusters == embedded.most_clusters && clusters < embedded.distinct &&
+  if (count.is_rule() && clusters == decomposition.most() && clusters < decomposition.distinct() &&
       report.candidates.size() > 1) {
     run.note(
         "The count chosen is the largest allowed; raise max to see whether there are more "
@@ -80,8 +79,9 @@ inline void add_notes(const Embedded& embedded, const ClusterCount& count, int c
     run.note("Cluster ", worst - report.conductance.begin(),
              " has more weight to the others than within itself; try a smaller k.");
   }
-  if (report.laplacian == "UnnormalizedLaplacian" && last > 0 &&
-      last > 0.5 * (embedded.graph.degrees().array() / embedded.pencil.mass.array()).minCoeff()) {
+  if (solved.pencil.shift == 0 && solved.pencil.mass != solved.graph.degrees() &&
+      !solved.pencil.unit_rows && last > 0 &&
+      last > 0.5 * (solved.graph.degrees().array() / solved.pencil.mass.array()).minCoeff()) {
     run.note("Eigenvalue ", clusters,
              " is not well below the smallest degree, so its eigenvector may single out one point. "
              "Use RandomWalkLaplacian.");

@@ -4,47 +4,44 @@
 
 #include <functional>
 
-#include "spectral/clusterer/auto_clusterer.hpp"
 #include "spectral/concepts.hpp"
-#include "spectral/graph/auto_graph.hpp"
+#include "spectral/geometry/neighbors.hpp"
 #include "spectral/kernel/pair_kernel.hpp"
-#include "spectral/laplacian/auto_laplacian.hpp"
-#include "spectral/space/neighbors.hpp"
 
 namespace spectral::detail {
 
 struct KernelStep {
   KernelChoice choice{};
   bool uses_rows = false;
-  std::function<int(int points)> neighbors_needed{};
+  std::function<int(int points)> neighbors_needed = [](int) { return 0; };
 };
 
 struct GraphStep {
-  std::string_view name = AutoGraph::name;
+  std::string_view name{};
   std::function<Graph(Geometry&, const KernelChoice&)> build{};
+  std::function<std::vector<int>(Geometry&)> merge = [](Geometry&) { return std::vector<int>(); };
   Numbering numbering = Numbering::rows;
   Neighbors neighbors{};
 };
 
 struct LaplacianStep {
-  std::string_view name = AutoLaplacian::name;
-  std::function<Pencil(const Graph&)> pencil{};  ///< Empty for the default.
+  std::string_view name{};
+  std::function<Pencil(const Graph&)> pencil{};
 };
 
 struct ClustererStep {
-  std::string_view name = AutoClusterer::name;
-  std::function<std::vector<int>(const Embedding&)> label{};  ///< Empty for the default.
+  std::string_view name{};
+  std::function<std::vector<int>(const Embedding&)> label{};
+  std::function<int(const Graph&, int clusters)> vectors_needed = plenty_of_vectors;
 };
 
 struct Recipe {
   KernelStep kernel{};
-  GraphStep graph{.numbering = AutoGraph::numbering};
+  GraphStep graph{};
   LaplacianStep laplacian{};
+  std::function<Eigenpairs(const Eigenproblem&)> solve{};
+  ClusterCount count{};
   ClustererStep clusterer{};
-
-  [[nodiscard]] bool default_affinity() const {
-    return graph.name == AutoGraph::name && !kernel.choice.named;
-  }
 };
 
 template <class P>
@@ -81,13 +78,14 @@ Similarity bind_weights(const P& kernel, const Geometry& geometry) {
 
 template <KernelPolicy P>
 void adopt(Recipe& recipe, const P& kernel) {
-  if constexpr (BindsToGeometry<P>) {
-    recipe.kernel.choice = {name_of<P>(),
-                            [kernel](Geometry& geometry) { return kernel.bind(geometry); }};
-  } else {
-    recipe.kernel.choice = {
-        name_of<P>(), [kernel](Geometry& geometry) { return bind_weights(kernel, geometry); }};
-  }
+  recipe.kernel.choice.bind = [kernel](Geometry& geometry) -> Similarity {
+    geometry.run().report().kernel = name_of<P>();
+    if constexpr (BindsToGeometry<P>) {
+      return kernel.bind(geometry);
+    } else {
+      return bind_weights(kernel, geometry);
+    }
+  };
   recipe.kernel.uses_rows = WeighsPairs<P>;
   if constexpr (requires { kernel.neighbors_needed(1); }) {
     recipe.kernel.neighbors_needed = [kernel](int points) {
@@ -103,14 +101,16 @@ void adopt(Recipe& recipe, const P& graph) {
       return graph.build(geometry, kernel);
     } else {
       const std::vector<Edge> edges = graph.edges(geometry);
-      return graph_from_edges(edges, geometry, kernel.bind_or(AutoKernel{}, geometry));
+      return graph_from_edges(edges, geometry, kernel.bind(geometry));
     }
   }};
+  if constexpr (requires(Geometry& geometry) { graph.merge(geometry); }) {
+    recipe.graph.merge = [graph](Geometry& geometry) { return graph.merge(geometry); };
+  }
   if constexpr (requires { Numbering{P::numbering}; }) recipe.graph.numbering = P::numbering;
-  if constexpr (requires {
-                  { graph.neighbors } -> std::same_as<const Neighbors&>;
-                })
+  if constexpr (requires { requires std::same_as<decltype(P::neighbors), Neighbors>; }) {
     recipe.graph.neighbors = graph.neighbors;
+  }
 }
 
 template <LaplacianPolicy P>
@@ -119,16 +119,26 @@ void adopt(Recipe& recipe, const P& laplacian) {
                       [laplacian](const Graph& graph) { return laplacian.pencil(graph); }};
 }
 
+template <SolverPolicy P>
+void adopt(Recipe& recipe, const P& solver) {
+  recipe.solve = [solver](const Eigenproblem& problem) { return solver.solve(problem); };
+}
+
+template <CountPolicy P>
+void adopt(Recipe& recipe, const P& rule) {
+  recipe.count = rule;
+}
+
 template <ClustererPolicy P>
 void adopt(Recipe& recipe, const P& clusterer) {
   recipe.clusterer = {
       name_of<P>(), [clusterer](const Embedding& embedding) { return clusterer.label(embedding); }};
+  if constexpr (requires(const Graph& graph) { clusterer.vectors_needed(graph, 1); }) {
+    recipe.clusterer.vectors_needed = [clusterer](const Graph& graph, int clusters) {
+      return clusterer.vectors_needed(graph, clusters);
+    };
+  }
 }
-
-// Naming a default is the same as naming nothing.
-inline void adopt(Recipe& /*recipe*/, const AutoKernel& /*kernel*/) {}
-inline void adopt(Recipe& /*recipe*/, const AutoLaplacian& /*laplacian*/) {}
-inline void adopt(Recipe& /*recipe*/, const AutoClusterer& /*clusterer*/) {}
 
 template <class... Choices>
 void adopt(Recipe& recipe, const std::variant<Choices...>& choice) {

@@ -3,7 +3,7 @@
 // Strays are the vertices of components that get no cluster of their own. They are left out of the
 // eigenproblem, and each of their components takes the label of one host vertex.
 
-#include "spectral/pipeline/embedded.hpp"
+#include "spectral/core/components.hpp"
 #include "spectral/space/space.hpp"
 
 namespace spectral::detail {
@@ -11,6 +11,7 @@ namespace spectral::detail {
 /// How many components, from the largest down, could be clusters. A tiny one could not: it has
 /// under a tenth of an average cluster's vertices, or a hundredth if there are just k components.
 inline int sizable_components(const Components& components, int clusters) {
+  constexpr double tiny_share = 0.1;
   const double average = static_cast<double>(components.of.size()) / clusters;
   const double least = std::max(std::min(3.0, average / 2),
                                 (components.count() == clusters ? 0.1 : 1) * tiny_share * average);
@@ -67,37 +68,6 @@ inline Array<int> hub_hosts(const Components& components, int kept, const Graph&
     hosts[component] = hosts[host];
   }
   return hosts;
-}
-
-/// Keeps the first `kept` components, and sends the rows of the others to their hosts.
-inline void set_strays_aside(Embedded& embedded, int kept, const Array<int>& hosts, Run& run) {
-  const Array<int>& component_of = embedded.components.of;
-  Array<int> staying;
-  Array<int> target(component_of.size());
-  for (int i = 0; i < target.size(); ++i) {
-    target[i] = static_cast<int>(staying.size());
-    if (component_of[i] < kept) staying.push_back(i);
-  }
-  for (int i = 0; i < target.size(); ++i) {
-    if (component_of[i] < kept) continue;
-    target[i] = target[hosts[component_of[i]]];
-    embedded.stray_degrees.push_back({target[i], embedded.graph.degrees()[i]});
-  }
-  for (int row = 0; row < embedded.vertex_of_row.size(); ++row) {
-    int& vertex = embedded.vertex_of_row[row];
-    if (component_of[vertex] >= kept) embedded.stray_rows.push_back(row);
-    vertex = target[vertex];
-  }
-  for (Index i = 0; i < staying.size(); ++i) {
-    embedded.components.of[i] = component_of[staying[i]];
-    if (!embedded.first_copy.empty()) {
-      embedded.first_copy[i] = target[embedded.first_copy[staying[i]]];
-    }
-  }
-  embedded.components.of.resize(staying.size());
-  embedded.components.sizes.resize(kept);
-  if (!embedded.first_copy.empty()) embedded.first_copy.resize(staying.size());
-  embedded.graph = embedded.graph.restricted_to(staying, run);
 }
 
 }  // namespace spectral::detail

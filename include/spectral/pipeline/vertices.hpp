@@ -1,11 +1,11 @@
 #pragma once
 
-#include <optional>
-
+#include "spectral/geometry/growth.hpp"
+#include "spectral/geometry/length.hpp"
+#include "spectral/graph/checks.hpp"
 #include "spectral/pipeline/recipe.hpp"
-#include "spectral/space/data.hpp"
-#include "spectral/space/length.hpp"
 #include "spectral/space/mapped_space.hpp"
+#include "spectral/space/source.hpp"
 
 namespace spectral::detail {
 
@@ -29,38 +29,17 @@ inline Eigen::VectorXd vertex_weights(const Array<int>& vertex_of_row, int verti
   return sums;
 }
 
-/// The points as the graph policy wants them numbered, and the graph on them.
+/// The points as the graph policy wants them merged and numbered, and the graph on them.
 class Vertices {
  public:
-  Vertices(const Source& source, const Recipe& recipe, Run& run) : recipe_(recipe), run_(run) {
-    const Space& points = *source.space;
-    const Index rows = source.point_of_row.size();
-    const Numbering numbering = recipe.kernel.uses_rows ? Numbering::rows : recipe.graph.numbering;
-    run.report().duplicates = static_cast<int>(rows - points.size());
-    if (numbering == Numbering::distinct ||
-        (numbering == Numbering::any && rows == points.size())) {
-      of_row_ = source.point_of_row;
-      if (source.unit != 1) {
-        mapped_.emplace(points, points.rows(), sequence(points.size()), source.unit);
-      }
-    } else {
-      of_row_ = sequence(rows);
-      mapped_.emplace(points, of_row_, source.point_of_row, source.unit);
-      for (Index row = 0; row < rows && numbering == Numbering::any; ++row) {
-        first_copy_.push_back(points.rows()[source.point_of_row[row]]);
-      }
-    }
-    const Space& space = mapped_ ? *mapped_ : points;
-    weights_ = vertex_weights(of_row_, space.size(), run);
-    const int for_kernel =
-        recipe.kernel.neighbors_needed ? recipe.kernel.neighbors_needed(space.size()) : 0;
-    trials_ = recipe.graph.neighbors.trials(space.most_neighbors());
-    const int expected =
-        recipe.kernel.choice.named ? for_kernel : AutoKernel::neighbors_needed(space.size());
-    geometry_ = std::make_unique<Geometry>(
-        space, std::max(expected, trials_.empty() ? 0 : trials_.back()), run);
+  Vertices(Source source, const Recipe& recipe, const ClusterCount& count, Run& run)
+      : source_(std::move(source)), recipe_(recipe), count_(count), run_(run) {
+    number();
+    if (numbering() == Numbering::distinct && merge()) number();
   }
 
+  [[nodiscard]] const Source& source() const { return source_; }
+  [[nodiscard]] const std::shared_ptr<const Space>& space() const { return space_; }
   [[nodiscard]] Geometry& geometry() const { return *geometry_; }
   [[nodiscard]] const Array<int>& of_row() const { return of_row_; }
   /// For each vertex, the first one that is equal to it. Empty when no two must share a label.
@@ -75,14 +54,18 @@ class Vertices {
       lone.write_rows(run_, [](int, const Graph::NewRow&) {});
       return lone;
     }
-    Graph built = recipe_.graph.build ? recipe_.graph.build(geometry(), recipe_.kernel.choice)
-                                      : AutoGraph{}.build(geometry(), recipe_.kernel.choice);
+    Graph built = recipe_.graph.build(geometry(), recipe_.kernel.choice);
+    check_built(built, geometry().space().rows(), run_);
     if (const std::optional<double> sigma = run_.report().sigma;
         sigma && built.entries() > 0 && built.degrees().maxCoeff() < 1e-280) {
       fail("sigma is ", *sigma, ", so small that every weight underflows to zero; try about ",
            Length(MeanKnnDistance{}).resolve(geometry(), "sigma"), ", or leave it out");
     }
     if (weights_.size() > 0) built.weigh_vertices(weights_, run_);
+    Facts facts = built.facts();
+    const std::optional<double> measured = geometry().known_dimension();
+    facts.dimension = measured ? *measured : Growth(built).dimension();
+    built.set_facts(facts);
     return built;
   }
 
@@ -105,9 +88,61 @@ class Vertices {
   }
 
  private:
+  [[nodiscard]] Numbering numbering() const {
+    return recipe_.kernel.uses_rows ? Numbering::rows : recipe_.graph.numbering;
+  }
+
+  void number() {
+    const Space& points = *source_.space;
+    const Index rows = source_.point_of_row.size();
+    run_.report().duplicates = static_cast<int>(rows - points.size());
+    if (numbering() == Numbering::distinct ||
+        (numbering() == Numbering::any && rows == points.size())) {
+      of_row_ = source_.point_of_row;
+      space_ = source_.unit == 1
+                   ? source_.space
+                   : std::make_shared<MappedSpace>(source_.space, points.rows(),
+                                                   sequence(points.size()), source_.unit);
+    } else {
+      of_row_ = sequence(rows);
+      space_ =
+          std::make_shared<MappedSpace>(source_.space, of_row_, source_.point_of_row, source_.unit);
+      for (Index row = 0; row < rows && numbering() == Numbering::any; ++row) {
+        first_copy_.push_back(points.rows()[source_.point_of_row[row]]);
+      }
+    }
+    weights_ = vertex_weights(of_row_, space_->size(), run_);
+    trials_ = recipe_.graph.neighbors.trials(space_->most_neighbors());
+    const int expected = std::max(recipe_.kernel.neighbors_needed(space_->size()),
+                                  trials_.empty() ? 0 : trials_.back());
+    geometry_ = std::make_unique<Geometry>(*space_, expected, run_);
+    geometry_->most_clusters = count_.most(space_->size());
+    if (!count_.is_rule() && !count_.is_open()) geometry_->clusters = count_.most(most_points);
+  }
+
+  // Keeps the first point of each group that the graph policy names. False if it names none.
+  bool merge() {
+    if (space_->size() == 1 || !space_->measurable()) return false;
+    std::vector<int> groups = recipe_.graph.merge(geometry());
+    if (groups.empty()) return false;
+    check_labels(groups, space_->size(), space_->size(), "graph policy's merge");
+    const Span<int> group_of(groups);
+    renumber(group_of, space_->size());
+    Array<int> firsts;
+    for (int i = 0; i < space_->size(); ++i) {
+      if (group_of[i] == firsts.size()) firsts.push_back(space_->rows()[i]);
+    }
+    geometry_.reset();
+    source_.space = source_.space->subspace(std::move(firsts), run_);
+    for (int& point : source_.point_of_row) point = group_of[point];
+    return true;
+  }
+
+  Source source_;
   const Recipe& recipe_;
+  const ClusterCount& count_;
   Run& run_;
-  std::optional<MappedSpace> mapped_;
+  std::shared_ptr<const Space> space_;
   std::unique_ptr<Geometry> geometry_;
   Array<int> of_row_;
   Array<int> first_copy_;

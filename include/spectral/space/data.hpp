@@ -6,7 +6,8 @@
 #include <functional>
 #include <memory>
 
-#include "spectral/space/given_spaces.hpp"
+#include "spectral/space/given/list_space.hpp"
+#include "spectral/space/given/matrix_space.hpp"
 #include "spectral/space/source.hpp"
 
 namespace spectral {

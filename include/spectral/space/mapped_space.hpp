@@ -8,17 +8,20 @@ namespace spectral::detail {
 /// search then runs once for all copies, which would otherwise make a kd-tree quadratic.
 class MappedSpace final : public Space {
  public:
-  MappedSpace(const Space& inner, Array<int> rows, Array<int> point_of, double unit)
+  MappedSpace(std::shared_ptr<const Space> inner, Array<int> rows, Array<int> point_of, double unit)
       : Space(std::move(rows)),
-        inner_(inner),
+        inner_(std::move(inner)),
         point_of_(std::move(point_of)),
-        copies_(point_of_, inner.size()),
+        copies_(point_of_, inner_->size()),
         unit_(unit) {}
 
-  [[nodiscard]] bool measurable() const override { return inner_.measurable(); }
+  [[nodiscard]] bool measurable() const override { return inner_->measurable(); }
   [[nodiscard]] int most_neighbors() const override {
-    return inner_.most_neighbors() + size() - inner_.size();
+    return inner_->most_neighbors() + size() - inner_->size();
   }
+
+  [[nodiscard]] Index columns() const override { return inner_->columns(); }
+  void read(int i, double* out) const override { inner_->read(point_of_[i], out); }
 
   void distances(int i, Span<const int> others, double* out) const override {
     constexpr Index batch = 64;
@@ -26,14 +29,14 @@ class MappedSpace final : public Space {
     for (Index first = 0; first < others.size(); first += batch) {
       const Index count = std::min(batch, others.size() - first);
       for (Index t = 0; t < count; ++t) points.data()[t] = point_of_[others[first + t]];
-      inner_.distances(point_of_[i], {points.data(), count}, out + first);
+      inner_->distances(point_of_[i], {points.data(), count}, out + first);
     }
     for (Index t = 0; t < others.size(); ++t) out[t] *= unit_;
   }
 
   NeighborTable nearest(int count, Run& run) const override {
-    const int distinct = std::min(count, inner_.most_neighbors());
-    const NeighborTable inner = distinct > 0 ? inner_.nearest(distinct, run) : NeighborTable();
+    const int distinct = std::min(count, inner_->most_neighbors());
+    const NeighborTable inner = distinct > 0 ? inner_->nearest(distinct, run) : NeighborTable();
     NeighborTable table(size(), count, run);
     run.parallel_for(size(), grain_for(4 * Index{count}), [&](Index begin, Index end) {
       for (Index i = begin; i < end; ++i) {
@@ -51,13 +54,13 @@ class MappedSpace final : public Space {
   NeighborTable nearest_among(Span<const int> targets, Span<const int> queries, int count,
                               double limit, Run& run) const override {
     const Array<int> point_of_target = points_at(targets);
-    const Groups target_copies(point_of_target, inner_.size());
+    const Groups target_copies(point_of_target, inner_->size());
     Array<int> present;
-    for (int point = 0; point < inner_.size(); ++point) {
+    for (int point = 0; point < inner_->size(); ++point) {
       if (!target_copies[point].empty()) present.push_back(point);
     }
     const NeighborTable inner =
-        inner_.nearest_among(present, points_at(queries), count, limit / unit_, run);
+        inner_->nearest_among(present, points_at(queries), count, limit / unit_, run);
     NeighborTable table(queries.size(), count, run);
     for (Index q = 0; q < queries.size(); ++q) {
       Nearest list(table, q, rows().data(), limit);
@@ -75,8 +78,8 @@ class MappedSpace final : public Space {
     Array<int> neighbors;
     Array<double> lengths;
     const int* query = queries.data();
-    inner_.within(radius / unit_, points_at(queries),
-                  [&](int point, Span<const int> nearby, Span<const double> apart) {
+    inner_->within(radius / unit_, points_at(queries),
+                   [&](int point, Span<const int> nearby, Span<const double> apart) {
       neighbors.clear();
       lengths.clear();
       for (Index t = -1; t < nearby.size(); ++t) {
@@ -103,7 +106,7 @@ class MappedSpace final : public Space {
     return points;
   }
 
-  const Space& inner_;
+  std::shared_ptr<const Space> inner_;
   Array<int> point_of_;
   Groups copies_;
   double unit_;

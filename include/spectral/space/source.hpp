@@ -5,9 +5,10 @@
 #include <functional>
 #include <memory>
 
-#include "spectral/space/cell_space.hpp"
+#include "spectral/space/cells/cell_space.hpp"
 #include "spectral/space/distinct.hpp"
-#include "spectral/space/kd_space.hpp"
+#include "spectral/space/given/metric_space.hpp"
+#include "spectral/space/tree/kd_space.hpp"
 
 namespace spectral::detail {
 
@@ -74,8 +75,9 @@ std::shared_ptr<const Space> euclidean_space(Dense<Scalar> points, Array<int> ro
 
 template <class Scalar>
 std::shared_ptr<const Space> manhattan_space(Dense<Scalar> points, Array<int> rows, Run& run) {
-  if (points.cols <= low_dimension) {
-    return kd_space<Scalar, ManhattanNorm, low_dimension>(std::move(points), std::move(rows), run);
+  if (points.cols <= most_ordered_columns) {
+    return kd_space<Scalar, ManhattanNorm, most_ordered_columns>(std::move(points), std::move(rows),
+                                                                 run);
   }
   const auto metric = [](const Scalar* a, const Scalar* b, Index size) -> double {
     using Row = Eigen::Map<const Vector<Scalar>>;

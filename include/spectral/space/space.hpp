@@ -1,8 +1,11 @@
 #pragma once
 
+#include "spectral/core/groups.hpp"
 #include "spectral/space/neighbor_table.hpp"
 
 namespace spectral::detail {
+
+inline bool is_distance(double value) { return value >= 0 && value < unlimited; }
 
 /// Points that can be asked for their distances, a batch at a time. Only `distances` must be
 /// given: the searches default to brute force on it.
@@ -22,6 +25,11 @@ class Space {
   /// False when only the nearest neighbours are known.
   [[nodiscard]] virtual bool measurable() const { return true; }
   [[nodiscard]] virtual int most_neighbors() const { return size() - 1; }
+
+  /// How many coordinates a point has, if means of points make sense; otherwise 0.
+  [[nodiscard]] virtual Index columns() const { return 0; }
+  /// Writes the coordinates of point i, in a unit in which their squares do not overflow.
+  virtual void read(int /*i*/, double* /*out*/) const {}
 
   /// The same kind of space on some of its rows, in their order. Every measurable source has one.
   // NOLINTNEXTLINE(performance-unnecessary-value-param): the overrides keep the rows

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "spectral/core/precompiled.hpp"
+#include "spectral/defaults/auto_clusterer.hpp"
+#include "spectral/defaults/auto_graph.hpp"
+#include "spectral/defaults/auto_k.hpp"
+#include "spectral/defaults/auto_kernel.hpp"
+#include "spectral/defaults/auto_laplacian.hpp"
+#include "spectral/defaults/auto_solver.hpp"
+
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are keywords and types
+#define SPECTRAL_DEFAULTS_TEMPLATES(keywords)                              \
+  keywords Graph default_graph<void>(Geometry&, const KernelChoice&, int); \
+  keywords std::vector<int> near_copies<void>(Geometry&);                  \
+  keywords std::vector<int> default_labels<void>(const Embedding&);        \
+  keywords ChosenCount default_count<void>(const AutoK&, const Counting&);
+// NOLINTEND(bugprone-macro-parentheses)
+
+SPECTRAL_DECLARE(SPECTRAL_DEFAULTS_TEMPLATES)
