@@ -14,7 +14,7 @@ list(FILTER support_sources EXCLUDE REGEX "/image[.]cpp$")
 add_library(example_support STATIC ${support_sources})
 target_include_directories(example_support PUBLIC .)
 target_compile_features(example_support PUBLIC cxx_std_20)
-target_link_libraries(example_support PUBLIC spectral_warnings)
+target_link_libraries(example_support PUBLIC spectral_warnings PRIVATE example_fast_float)
 compile_as_one(example_support)
 
 # Every program lands in this folder, so the subfolder takes another name in the build tree.

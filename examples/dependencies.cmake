@@ -1,4 +1,4 @@
-# CLI11, nlohmann-json and stb: installed packages, else pinned sources. Only examples use them.
+# What only the examples use: installed packages, else pinned sources.
 
 include(FetchContent)
 
@@ -19,6 +19,18 @@ foreach(package CLI11 nlohmann_json)
     target_include_directories(${package}::${package} INTERFACE ${sources}/include)
   endif()
 endforeach()
+
+find_path(FAST_FLOAT_INCLUDE_DIR fast_float/fast_float.h)
+if(NOT FAST_FLOAT_INCLUDE_DIR)
+  FetchContent_Declare(fast_float
+    URL https://github.com/fastfloat/fast_float/archive/refs/tags/v8.0.2.tar.gz
+    URL_HASH SHA256=e14a33089712b681d74d94e2a11362643bd7d769ae8f7e7caefe955f57f7eacd
+    SOURCE_SUBDIR headers-only)
+  FetchContent_MakeAvailable(fast_float)
+  set(FAST_FLOAT_INCLUDE_DIR ${fast_float_SOURCE_DIR}/include)
+endif()
+add_library(example_fast_float INTERFACE)
+target_include_directories(example_fast_float SYSTEM INTERFACE ${FAST_FLOAT_INCLUDE_DIR})
 
 # stb has no CMake package. Debian ships it compiled; elsewhere its headers hold the code.
 find_path(STB_INCLUDE_DIR stb_image.h PATH_SUFFIXES stb)

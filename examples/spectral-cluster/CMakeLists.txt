@@ -1,6 +1,6 @@
 add_executable(spectral-cluster
-  arguments.cpp choices.cpp cluster.cpp labels_csv.cpp main.cpp plot_svg.cpp progress_bar.cpp
-  report_json.cpp summary.cpp)
+  arguments.cpp choices.cpp cluster.cpp console.cpp main.cpp plot_svg.cpp progress_bar.cpp
+  report_json.cpp rows_csv.cpp summary.cpp)
 target_link_libraries(spectral-cluster PRIVATE
   example_support spectral_precompiled CLI11::CLI11 nlohmann_json::nlohmann_json)
 target_compile_definitions(spectral-cluster PRIVATE SPECTRAL_VERSION="${PROJECT_VERSION}")

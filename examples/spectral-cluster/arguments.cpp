@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <set>
 
+#include "console.hpp"
 #include "support/text.hpp"
 
 namespace examples {
@@ -12,7 +13,7 @@ namespace {
 
 constexpr const char* purpose =
     "Spectral clustering of a table of points or a network. Writes a label per row, or\n"
-    "\"name,label\" per named vertex. With no FILE, finds 3 clusters in a built-in sample.";
+    "\"id,label\" if rows have ids. With no input, finds 3 clusters in a built-in sample.";
 
 constexpr const char* usage_examples = R"(Examples:
   spectral-cluster --plot moons.svg
@@ -44,13 +45,18 @@ void add_input(CLI::App& app, InputSettings& input) {
   Layout& layout = input.layout;
   app.option_defaults()->group("Input");
   add_choice(app, "--format", input.format, {"auto", "csv", "npy", "edges", "mtx"},
-             "auto goes by the first bytes, then the extension, else csv");
+             "auto goes by the first bytes, extension and header");
   app.add_option("-c,--columns", layout.columns, "Names, numbers from 1 or ranges: x,y or 1,3-5,8-")
       ->delimiter(',')
       ->allow_extra_args(false)
       ->type_name("LIST");
   app.add_option("--weights", layout.weights, "The column that weighs each point or edge")
       ->type_name("COLUMN");
+  app.add_option("--id", layout.id, "The column that names each row in the output")
+      ->type_name("COLUMN");
+  app.add_flag_function("--comments,!--no-comments", [&](std::int64_t votes) {
+    layout.comments = votes > 0;
+  }, "Whether lines that start with \"# \", \"% \" or // are skipped");
   app.add_flag_function("--header,!--no-header", [&](std::int64_t votes) {
     layout.header = votes > 0;
   }, "Whether the first line names the columns");
@@ -60,11 +66,12 @@ void add_input(CLI::App& app, InputSettings& input) {
       ->check(CLI::Range(0, 1'000'000).description(""))
       ->type_name("N");
   app.add_flag("--decimal-comma", layout.decimal_comma, "Read 1,5 as one and a half");
-  add_choice(app, "--matrix", input.holds, {"points", "affinity", "distances"},
+  add_choice(app, "--matrix", layout.holds,
+             {"auto", "points", "bipartite", "affinity", "distances", "similarities"},
              "What a table holds: a point per row (default), or a square matrix");
   add_choice(app, "--metric", input.metric, {"euclidean", "cosine", "manhattan"},
              "The distance between points (default euclidean)");
-  app.add_flag("--symmetrize", input.symmetrize, "Take a directed sparse matrix as undirected");
+  app.add_flag("--symmetrize", input.symmetrize, "Combine a square matrix with its transpose");
 }
 
 void add_count(CLI::App& app, RunSettings& run) {
@@ -126,6 +133,8 @@ void add_output(CLI::App& app, OutputSettings& output) {
   app.option_defaults()->group("Output (- is standard output)");
   app.add_option("-o,--output", output.labels, "The labels (default -)")->type_name("FILE");
   app.add_flag("--confidence", output.confidence, "Follow each label with its confidence, 0 to 1");
+  app.add_option("--embedding", output.embedding, "CSV: each row's spectral coordinates")
+      ->type_name("FILE");
   app.add_option("--report", output.report, "JSON: choices made, spectrum, cut quality, times")
       ->type_name("FILE");
   app.add_option("--plot", output.plot, "SVG: the clusters and the spectrum")->type_name("FILE");
@@ -150,14 +159,31 @@ void refuse_idle_flags(const CLI::App& app, const Settings& settings) {
   needs("--tau", settings.policies.laplacian == LaplacianName::regularized,
         "--laplacian regularized");
   needs("--restarts", settings.policies.clusterer == ClustererName::kmeans, "--clusterer kmeans");
-  needs("--metric", settings.input.holds == Holds::points, "--matrix points");
+  needs("--metric", settings.input.layout.holds_points(), "--matrix points");
   for (const char* flag : {"--min-k", "--max-k"}) {
     needs(flag, settings.run.clusters == "auto" || settings.run.clusters == "eigengap",
           "-k auto or eigengap");
   }
-  for (const char* flag : {"--format", "--columns", "--weights", "--header", "--delimiter",
-                           "--skip-lines", "--decimal-comma", "--matrix", "--symmetrize"}) {
-    needs(flag, !settings.input.path.empty(), "a FILE, or - for standard input");
+}
+
+// The sample stands in only if nothing is named and nothing is piped in.
+void choose_input(const CLI::App& app, Settings& settings) {
+  std::string& path = settings.input.path;
+  if (app.count("FILE") > 0) {
+    if (path.empty()) throw CLI::ValidationError("FILE", "is empty");
+    return;
+  }
+  const auto about_files = app.get_options([](const CLI::Option* flag) {
+    return flag->count() > 0 && flag->get_group() == "Input" && flag->get_name() != "--metric";
+  });
+  const bool has_count = app.count("-k") + app.count("--min-k") + app.count("--max-k") > 0;
+  if (has_piped_input(has_count || !about_files.empty())) {
+    path = "-";
+  } else if (!about_files.empty()) {
+    throw CLI::ValidationError(about_files[0]->get_name() +
+                               " needs a FILE, or - for standard input");
+  } else if (!has_count) {
+    settings.run.clusters = "3";
   }
 }
 
@@ -169,7 +195,9 @@ void refuse_bad_outputs(const Settings& settings) {
   };
   std::set<fs::path> taken;
   if (fs::is_regular_file(settings.input.path)) taken.insert(resolve(settings.input.path));
-  for (const auto& path : {settings.output.labels, settings.output.report, settings.output.plot}) {
+  std::vector<std::string> paths = settings.output.others();
+  paths.push_back(settings.output.labels);
+  for (const std::string& path : paths) {
     if (path.empty() || fs::is_other(path)) continue;
     if (!taken.insert(resolve(path)).second) {
       throw CLI::ValidationError(path, "is already the input or another output");
@@ -195,15 +223,13 @@ std::variant<Settings, int> parse_arguments(int argc, const char* const* argv) {
 
   try {
     app.parse(argc, argv);
+    refuse_idle_flags(app, settings);
+    choose_input(app, settings);
     OutputSettings& output = settings.output;
-    const bool sample = app.count("FILE") == 0;
-    if (!sample && settings.input.path.empty()) throw CLI::ValidationError("FILE", "is empty");
-    if (!sample && output.labels.empty() && output.report != "-" && output.plot != "-") {
+    if (!settings.input.path.empty() && output.labels.empty() &&
+        std::ranges::count(output.others(), "-") == 0) {
       output.labels = "-";
     }
-    refuse_idle_flags(app, settings);
-    if (sample && app.count("-k") + app.count("--min-k") + app.count("--max-k") == 0)
-      settings.run.clusters = "3";
     refuse_bad_outputs(settings);
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? 0 : usage_error;

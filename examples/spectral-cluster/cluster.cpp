@@ -1,5 +1,6 @@
 #include "cluster.hpp"
 
+#include <iostream>
 #include <utility>
 
 #include "choices.hpp"
@@ -14,10 +15,22 @@ namespace {
 
 template <class Scalar>
 spectral::Data<Scalar> measured(const Table<Scalar>& table, const InputSettings& input) {
-  if (input.holds == Holds::distances) return spectral::distances(view(table));
+  if (input.layout.holds == Holds::distances) return spectral::distances(view(table));
   if (input.metric == Metric::cosine) return spectral::cosine(view(table));
   if (input.metric == Metric::manhattan) return spectral::manhattan(view(table));
   return spectral::euclidean(view(table));
+}
+
+// Weights add up, as those of repeated edges do. Distances and similarities keep their scale.
+template <class Scalar>
+void symmetrize(Table<Scalar>& table, Holds holds) {
+  if (table.rows != table.columns) return;  // The library says what is wrong.
+  const Scalar share = holds == Holds::affinity ? Scalar{1} : Scalar{0.5};
+  for (std::size_t i = 0; i < table.rows; ++i) {
+    for (std::size_t j = 0; j < i; ++j) {
+      table(i, j) = table(j, i) = (share * table(i, j)) + (share * table(j, i));
+    }
+  }
 }
 
 class Job {
@@ -35,12 +48,25 @@ class Job {
   }
 
   template <class Scalar>
-  Outcome operator()(Points<Scalar>& points) {
+  Outcome operator()(Chunks<Scalar>& chunks) {
+    Points<Scalar> points = chunks.rest();
+    Outcome outcome = fit(points);
+    outcome.rows.ids = std::move(points.ids);
+    return outcome;
+  }
+
+  Outcome operator()(SparseTable&) { throw UsageError("a sparse matrix must be square"); }
+
+  template <class Scalar>
+  Outcome fit(Points<Scalar>& points) {
     const InputSettings& input = settings_.input;
-    if (input.symmetrize) throw UsageError("--symmetrize needs a sparse matrix");
+    if (input.symmetrize) {
+      if (!input.layout.is_square()) throw UsageError("--symmetrize needs a square --matrix");
+      symmetrize(points.table, input.layout.holds);
+    }
     options_.weights = std::move(points.weights);
     const Table<Scalar>& table = points.table;
-    if (input.holds == Holds::affinity) {
+    if (input.layout.holds == Holds::affinity) {
       refuse_geometry();
       return outcome_of(pipeline_.fit_affinity(view(table), count_, options_),
                         count_of(table.rows, "vertex", "vertices"));
@@ -48,7 +74,7 @@ class Job {
 
     auto result = pipeline_.fit(measured(table, input), count_, options_);
     std::string size = count_of(table.rows, "point");
-    if (input.holds == Holds::distances) return outcome_of(std::move(result), size);
+    if (input.layout.holds == Holds::distances) return outcome_of(std::move(result), size);
     size += " in " + count_of(table.columns, "dimension");
     return outcome_of(std::move(result), size, table.columns == 2 ? &points : nullptr);
   }
@@ -58,7 +84,7 @@ class Job {
     if (settings_.input.symmetrize) network.directed = false;
     Outcome outcome = outcome_of(pipeline_.fit_affinity(weight_matrix(network), count_, options_),
                                  count_of(network.vertices, "vertex", "vertices"));
-    outcome.vertex_names = std::move(network.names);
+    outcome.rows.ids = std::move(network.names);
     return outcome;
   }
 
@@ -66,7 +92,8 @@ class Job {
   void refuse_geometry() const {
     if (settings_.policies.kernel != KernelName::automatic ||
         settings_.policies.graph != GraphName::automatic || !settings_.policies.neighbors.empty() ||
-        settings_.input.metric != Metric::euclidean || settings_.input.holds == Holds::distances) {
+        settings_.input.metric != Metric::euclidean ||
+        settings_.input.layout.holds == Holds::distances) {
       throw UsageError("the input is already a graph, so flags about distances do not apply");
     }
   }
@@ -78,13 +105,21 @@ class Job {
     if (!settings_.output.plot.empty()) {
       scatter = plane ? scatter_of_plane(*plane) : scatter_of_embedding(result);
     }
-    return {.size = size,
-            .labels = std::move(result.labels),
-            .confidence = std::move(result.confidence),
-            .clusters = result.clusters,
-            .eigenvalues = {result.eigenvalues.begin(), result.eigenvalues.end()},
-            .report = std::move(result.report),
-            .scatter = std::move(scatter)};
+    Table<float> embedding;
+    if (!settings_.output.embedding.empty()) {
+      const auto& rows = result.embedding;
+      embedding = {static_cast<std::size_t>(rows.rows()),
+                   static_cast<std::size_t>(rows.cols()),
+                   {rows.data(), rows.data() + rows.size()}};
+    }
+    return {
+        .size = size,
+        .rows = {.labels = std::move(result.labels), .confidence = std::move(result.confidence)},
+        .clusters = result.clusters,
+        .eigenvalues = {result.eigenvalues.begin(), result.eigenvalues.end()},
+        .report = std::move(result.report),
+        .embedding = std::move(embedding),
+        .scatter = std::move(scatter)};
   }
 
   const Settings& settings_;
@@ -94,23 +129,29 @@ class Job {
   ProgressBar bar_;
 };
 
-// The file's bytes are freed on return, before the fit needs the memory.
-std::pair<std::string, Dataset> load(const InputSettings& input) {
-  if (input.path.empty()) {
-    return {"Two moons and a cloud", Points<double>{.table = moons_and_cloud().data}};
-  }
-  const Source source = read_source(input.path);
-  return {source.name, read_dataset(source, input.format, input.layout)};
+Chunks<double> sample() {
+  return {2, [](std::size_t) { return Points<double>{.table = moons_and_cloud().data}; }};
 }
 
 }  // namespace
 
 Outcome cluster(const Settings& settings) {
   Job job(settings);
-  auto [name, data] = load(settings.input);
+  const InputSettings& input = settings.input;
+  Source source = input.path.empty() ? Source{"Two moons and a cloud"} : open_source(input.path);
+  std::vector<std::string> notes;
+  source.note = [&](const std::string& note) {
+    if (std::ranges::find(notes, note) != notes.end()) return;
+    notes.push_back(note);
+    if (!settings.output.quiet) std::cerr << "note: " << note << '\n';
+  };
+  OpenDataset data =
+      input.path.empty() ? sample() : open_dataset(source, input.format, input.layout);
+  const std::string& name = source.name;
   try {
     Outcome outcome = std::visit(job, data);
     outcome.name = name;
+    outcome.input_notes = notes;
     return outcome;
   } catch (const std::invalid_argument& error) {
     std::string_view problem = error.what();

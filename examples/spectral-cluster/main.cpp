@@ -4,6 +4,7 @@
 
 #include "arguments.hpp"
 #include "cluster.hpp"
+#include "console.hpp"
 #include "outputs.hpp"
 #include "support/write.hpp"
 
@@ -13,14 +14,18 @@ namespace {
 void run(const Settings& settings) {
   const Outcome outcome = cluster(settings);
 
-  const auto& [labels, report, plot, confidence, quiet] = settings.output;
+  const OutputSettings& wanted = settings.output;
   std::vector<Output> outputs;
-  if (!labels.empty()) outputs.push_back({labels, labels_csv(outcome, confidence)});
-  if (!report.empty()) outputs.push_back({report, report_json(outcome)});
-  if (!plot.empty()) outputs.push_back({plot, plot_svg(outcome)});
+  const auto add = [&](const std::string& path, const auto& make) {
+    if (!path.empty()) outputs.push_back({path, make()});
+  };
+  add(wanted.labels, [&] { return labels_csv(outcome.rows, wanted.confidence); });
+  add(wanted.embedding, [&] { return embedding_csv(outcome); });
+  add(wanted.report, [&] { return report_json(outcome); });
+  add(wanted.plot, [&] { return plot_svg(outcome); });
   write_all(outputs);
 
-  if (quiet) return;
+  if (wanted.quiet) return;
   std::cerr << summary(outcome);
   for (const Output& output : outputs) {
     if (output.path != "-") std::cerr << "wrote " << output.path << '\n';
@@ -40,6 +45,7 @@ int complain(const char* problem, int exit_code) {
 }  // namespace examples
 
 int main(int argc, char** argv) try {
+  examples::make_streams_binary();
   const auto parsed = examples::parse_arguments(argc, argv);
   if (const int* exit_code = std::get_if<int>(&parsed)) return *exit_code;
   examples::run(std::get<examples::Settings>(parsed));

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "support/draw/svg.hpp"
+#include "support/table.hpp"
 
 namespace examples {
 
@@ -16,17 +17,26 @@ struct Scatter {
   std::string y_name{};
 };
 
+/// Rows in the input's order.
+struct Labelled {
+  std::vector<std::string> ids{};  ///< Empty if the input has none.
+  std::vector<int> labels{};
+  std::vector<float> confidence{};
+};
+
 /// All that the outputs need, whatever the input's kind and scalar type.
 struct Outcome {
   std::string name{};
-  std::string size;  ///< Such as "600 points in 2 dimensions".
-  std::vector<std::string> vertex_names{};
-  std::vector<int> labels;
-  std::vector<float> confidence;
+  std::string size{};  ///< Such as "600 points in 2 dimensions".
+  std::vector<std::string> input_notes{};
+  Labelled rows{};
   int clusters = 0;
-  std::vector<double> eigenvalues;
-  spectral::Report report;
-  Scatter scatter;  ///< Filled only for a plot.
+  std::vector<double> eigenvalues{};
+  spectral::Report report{};
+
+  // Filled only if they are to be written.
+  Table<float> embedding{};
+  Scatter scatter{};
 };
 
 }  // namespace examples

@@ -6,8 +6,11 @@
 
 namespace examples {
 
-/// A line per point, in the input's order: [name,]label[,confidence].
-std::string labels_csv(const Outcome& outcome, bool with_confidence);
+/// A line per row: [id,]label[,confidence].
+std::string labels_csv(const Labelled& rows, bool with_confidence);
+
+/// A line per row: [id,]coordinates.
+std::string embedding_csv(const Outcome& outcome);
 
 std::string report_json(const Outcome& outcome);
 

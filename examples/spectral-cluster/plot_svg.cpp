@@ -28,7 +28,7 @@ void draw_legend(Svg& svg, Point corner, std::span<const Color> colors,
 
 // In an embedding a clear cluster shrinks to one dot, so a disc shows where it is and how large.
 void draw_discs(Svg& svg, const Axes& axes, const Outcome& outcome, std::span<const Color> colors) {
-  const std::vector<Point> centers = cluster_centers(outcome.scatter.points, outcome.labels);
+  const std::vector<Point> centers = cluster_centers(outcome.scatter.points, outcome.rows.labels);
   const std::vector<int>& sizes = outcome.report.sizes;
   const double widest = std::min(26.0, 900.0 / outcome.clusters);
   const double largest = std::ranges::max(sizes);
@@ -54,7 +54,7 @@ std::string plot_svg(const Outcome& outcome) {
   const Scatter& scatter = outcome.scatter;
   const Axes axes(scatter_box, scatter.points, Aspect::equal);
   axes.draw_frame(svg, scatter.title);
-  const std::vector<Color> colors = draw_clusters(svg, axes, scatter.points, outcome.labels);
+  const std::vector<Color> colors = draw_clusters(svg, axes, scatter.points, outcome.rows.labels);
   if (scatter.x_name.empty()) {
     draw_discs(svg, axes, outcome, colors);
   } else {

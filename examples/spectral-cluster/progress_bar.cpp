@@ -1,21 +1,15 @@
 #include "progress_bar.hpp"
 
-#include <cstdio>
 #include <iomanip>
 #include <iostream>
 #include <utility>
 
-#ifdef _WIN32
-#include <io.h>
-#else
-#include <unistd.h>
-#endif
-
+#include "console.hpp"
 #include "support/text.hpp"
 
 namespace examples {
 
-ProgressBar::ProgressBar(bool wanted) : visible_(wanted && isatty(fileno(stderr)) != 0) {}
+ProgressBar::ProgressBar(bool wanted) : visible_(wanted && errors_go_to_terminal()) {}
 
 ProgressBar::~ProgressBar() {
   if (!line_.empty()) std::cerr << '\r' << std::string(line_.size(), ' ') << '\r';

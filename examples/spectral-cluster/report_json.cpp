@@ -18,7 +18,7 @@ std::string report_json(const Outcome& outcome) {
   const spectral::Report& report = outcome.report;
   Json json;
   json["input"] = outcome.name;
-  json["points"] = outcome.labels.size();
+  json["points"] = outcome.rows.labels.size();
   json["clusters"] = outcome.clusters;
   json["sizes"] = report.sizes;
   json["kernel"] = report.kernel;
@@ -30,6 +30,7 @@ std::string report_json(const Outcome& outcome) {
   json["radius"] = or_null(report.radius);
   json["regularization"] = or_null(report.regularization);
   json["duplicates"] = report.duplicates;
+  json["dimension"] = report.dimension;
   json["edges"] = report.edges;
   json["components"] = report.components;
   json["strays"] = report.strays;
@@ -54,6 +55,7 @@ std::string report_json(const Outcome& outcome) {
                      {"label", report.seconds.label},
                      {"total", report.seconds.total()}};
   json["notes"] = report.notes;
+  json["input_notes"] = outcome.input_notes;
   return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
 }
 

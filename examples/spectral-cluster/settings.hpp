@@ -19,7 +19,6 @@ struct UsageError : std::runtime_error {
 };
 
 // arguments.cpp lists the names of each enumeration in the same order.
-enum class Holds { points, affinity, distances };
 enum class Metric { euclidean, cosine, manhattan };
 enum class KernelName { automatic, gaussian, exponential, local_gaussian, unweighted };
 enum class GraphName { automatic, knn, mutual_knn, epsilon, full, grid };
@@ -32,7 +31,6 @@ struct InputSettings {
   std::string path;  ///< Empty for the built-in sample.
   Format format = Format::automatic;
   Layout layout;
-  Holds holds = Holds::points;
   Metric metric = Metric::euclidean;
   bool symmetrize = false;
 };
@@ -72,10 +70,14 @@ struct RunSettings {
 /// An empty path asks for nothing, and "-" for standard output.
 struct OutputSettings {
   std::string labels;
+  std::string embedding;
   std::string report;
   std::string plot;
   bool confidence = false;
   bool quiet = false;
+
+  /// Every path but that of the labels.
+  [[nodiscard]] std::vector<std::string> others() const { return {embedding, report, plot}; }
 };
 
 struct Settings {

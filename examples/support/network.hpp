@@ -21,4 +21,13 @@ struct Network {
   bool directed = false;             ///< Whether a link stands for W(from, to) alone.
 };
 
+/// A matrix of any shape, as links from rows to columns. The values of repeated links add up.
+struct SparseTable {
+  int rows = 0;
+  int columns = 0;
+  std::vector<Link> entries{};
+  std::vector<std::string> ids{};    ///< One per row, or none.
+  std::vector<std::string> names{};  ///< One per column, or none.
+};
+
 }  // namespace examples

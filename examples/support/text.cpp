@@ -1,9 +1,12 @@
 #include "support/text.hpp"
 
+#include <fast_float/fast_float.h>
+
 #include <algorithm>
 #include <array>
 #include <bit>
 #include <cctype>
+#include <cmath>
 #include <iomanip>
 
 namespace examples {
@@ -27,6 +30,21 @@ std::size_t printable_length(std::string_view text) {
 }
 
 }  // namespace
+
+const char* parse_prefix(const char* begin, const char* end, double& value) {
+  const auto [stop, error] = fast_float::from_chars(begin, end, value);
+  return error == std::errc{} ? stop : nullptr;
+}
+
+template <>
+std::optional<double> parse<double>(std::string_view text) {
+  text = without_plus(text);
+  double value = 0;
+  const char* const begin = text.data();
+  const char* const end = begin + text.size();
+  if (text.empty() || parse_prefix(begin, end, value) != end) return std::nullopt;
+  return value;
+}
 
 std::string count_of(std::size_t count, std::string_view singular, std::string_view plural) {
   std::string digits = std::to_string(count);
@@ -60,6 +78,10 @@ std::string printable(std::string_view text, std::size_t limit) {
 }
 
 std::string csv_field(std::string_view text) {
+  if (text.substr(0, 1).find_first_of("=+-@\t\r") == 0) {
+    const auto number = parse<double>(text);
+    if (!number || !std::isfinite(*number)) return csv_field(join('\'', text));
+  }
   if (text.find_first_of(",\"\r\n") == std::string_view::npos) return std::string(text);
   return join(std::quoted(text, '"', '"'));
 }

@@ -17,17 +17,23 @@ auto view(const Table<Scalar>& table) {
                                   static_cast<Eigen::Index>(table.columns));
 }
 
-/// The weight matrix of a network. The weights of repeated links add up.
-inline Eigen::SparseMatrix<double> weight_matrix(const Network& network) {
+/// The weights of repeated links add up. A mirrored link also stands for its reverse.
+inline Eigen::SparseMatrix<double> sparse_matrix(int rows, int columns,
+                                                 const std::vector<Link>& links,
+                                                 bool mirrored = false) {
   std::vector<Eigen::Triplet<double>> entries;
-  entries.reserve(network.links.size() * 2);
-  for (const auto& [from, to, weight] : network.links) {
+  entries.reserve(links.size() * (mirrored ? 2 : 1));
+  for (const auto& [from, to, weight] : links) {
     entries.emplace_back(from, to, weight);
-    if (!network.directed && from != to) entries.emplace_back(to, from, weight);
+    if (mirrored && from != to) entries.emplace_back(to, from, weight);
   }
-  Eigen::SparseMatrix<double> matrix(network.vertices, network.vertices);
+  Eigen::SparseMatrix<double> matrix(rows, columns);
   matrix.setFromTriplets(entries.begin(), entries.end());
   return matrix;
+}
+
+inline Eigen::SparseMatrix<double> weight_matrix(const Network& network) {
+  return sparse_matrix(network.vertices, network.vertices, network.links, !network.directed);
 }
 
 }  // namespace examples

@@ -14,8 +14,11 @@ namespace {
 
 using namespace examples;
 
-Layout layout_from(unsigned bits) {
-  Layout layout;
+Layout layout_from(unsigned bits, unsigned more) {
+  Layout layout{.holds = static_cast<Holds>(more % 6)};
+  if ((more / 6 & 1U) != 0) layout.id = "1";
+  if ((more / 6 & 2U) != 0) layout.known = "2";
+  if ((more / 6 & 4U) != 0) layout.comments = false;
   if ((bits & 1U) != 0) layout.columns = {"1", "2-"};
   if ((bits & 2U) != 0) layout.weights = (bits & 4U) != 0 ? "w" : "3";
   if ((bits & 8U) != 0) layout.header = (bits & 16U) != 0;
@@ -30,7 +33,15 @@ bool is_sound(const Points<Scalar>& points) {
   const auto& [rows, columns, values] = points.table;
   return !values.empty() && values.size() == rows * columns &&
          (points.weights.empty() || points.weights.size() == rows) &&
+         (points.ids.empty() || points.ids.size() == rows) &&
+         (points.known.empty() || points.known.size() == rows) &&
          (points.names.empty() || points.names.size() == columns);
+}
+
+bool is_sound(const SparseTable& table) {
+  return std::ranges::all_of(table.entries, [&](const Link& link) {
+    return std::min(link.from, link.to) >= 0 && link.from < table.rows && link.to < table.columns;
+  });
 }
 
 bool is_sound(const Network& network) {
@@ -50,8 +61,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t siz
   if (size < 2) return 0;
   const Source source{.name = "input", .bytes = {bytes + 2, bytes + size}};
   try {
-    const Dataset data =
-        read_dataset(source, formats.at(bytes[0] % formats.size()), layout_from(bytes[1]));
+    const Dataset data = read_dataset(source, formats.at(bytes[0] % formats.size()),
+                                      layout_from(bytes[1], bytes[0] / 5U));
     if (!std::visit([](const auto& held) { return is_sound(held); }, data)) std::abort();
   } catch (const std::runtime_error& error) {
     if (!std::string_view(error.what()).starts_with("input:")) std::abort();

@@ -10,10 +10,12 @@ function(run)
   if(NOT DEFINED arg_EXIT)
     set(arg_EXIT 0)
   endif()
+  set(input true) # An empty pipe, whatever the test runner's own standard input is.
   if(DEFINED arg_STDIN)
-    set(input INPUT_FILE ${FOLDER}/${arg_STDIN})
+    set(input cat ${arg_STDIN})
   endif()
-  execute_process(COMMAND ${PROGRAM} ${arg_UNPARSED_ARGUMENTS} WORKING_DIRECTORY ${FOLDER} ${input}
+  execute_process(COMMAND ${CMAKE_COMMAND} -E ${input}
+    COMMAND ${PROGRAM} ${arg_UNPARSED_ARGUMENTS} WORKING_DIRECTORY ${FOLDER}
     RESULT_VARIABLE code OUTPUT_VARIABLE out ERROR_VARIABLE err)
   if(NOT code STREQUAL arg_EXIT
      OR (DEFINED arg_OUT AND NOT out STREQUAL arg_OUT)
@@ -37,13 +39,19 @@ function(expect_field json pattern)
 endfunction()
 
 # Two 5 x 4 lattices, far apart in place and in direction, and the labels that they must get.
+# The numbered ones have ids in front.
 set(lattices "")
+set(id 0)
 foreach(corner "10;1" "1;10")
   list(GET corner 0 left)
   list(GET corner 1 bottom)
   foreach(y RANGE 3)
     foreach(x RANGE 4)
       string(APPEND lattices "${left}${x},${bottom}${y}\n")
+      math(EXPR label "${id} / 20000")
+      string(APPEND numbered_lattices "${id},${left}${x},${bottom}${y}\n")
+      string(APPEND numbered_groups "${id},${label}\n")
+      math(EXPR id "${id} + 1000")
     endforeach()
   endforeach()
 endforeach()

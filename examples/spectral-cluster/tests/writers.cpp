@@ -18,6 +18,10 @@ TEST_CASE("a user's text stays text") {
   CHECK(svg.finish().find(">&#60;b&#62;&#38;??é</text>") != std::string::npos);
   CHECK(printable("ééé", 2) == "éé...");
   CHECK(printable("\xC0\x80\xED\xA0\x80") == "?????");
+  CHECK(csv_field("=1+2") == "'=1+2");
+  CHECK(csv_field("-inf") == "'-inf");
+  CHECK(csv_field("@a,b") == "\"'@a,b\"");
+  CHECK(csv_field("-1.5") == "-1.5");
   CHECK(csv_field("a b") == "a b");
   CHECK(csv_field("a,\"b\"") == "\"a,\"\"b\"\"\"");
 }

@@ -1,6 +1,8 @@
 #include "support/read/columns.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <limits>
 #include <string_view>
 
 #include "support/text.hpp"
@@ -43,29 +45,43 @@ Range find_columns(const Source& source, const std::string& wanted, std::size_t 
 
 }  // namespace
 
+std::optional<int> as_label(double value) {
+  if (std::isnan(value)) return -1;
+  if (value < -1 || value > std::numeric_limits<int>::max() || value != std::floor(value)) {
+    return std::nullopt;
+  }
+  return static_cast<int>(value);
+}
+
 bool names_a_column(const Layout& layout) {
   const auto is_name = [](const std::string& text) {
     return !text.empty() && !parse_range(text, 0);
   };
-  return is_name(layout.weights) || std::ranges::any_of(layout.columns, is_name);
+  return is_name(layout.weights) || is_name(layout.id) || is_name(layout.known) ||
+         std::ranges::any_of(layout.columns, is_name);
 }
 
 Columns choose_columns(const Source& source, const Layout& layout, std::size_t width,
                        std::span<const std::string> header) {
-  Columns chosen;
-  if (!layout.weights.empty()) {
-    const auto [first, last] = find_columns(source, layout.weights, width, header);
-    if (first != last) source.fail("--weights takes one column");
-    chosen.weights = first - 1;
-  }
+  const auto one = [&](const char* flag, const std::string& wanted) -> std::optional<std::size_t> {
+    if (wanted.empty()) return std::nullopt;
+    const auto [first, last] = find_columns(source, wanted, width, header);
+    if (first != last) source.fail(join(flag, " takes one column"));
+    return first - 1;
+  };
+  Columns chosen{.weights = one("--weights", layout.weights),
+                 .id = one("--id", layout.id),
+                 .known = one("--known-column", layout.known)};
   const auto add = [&](Range range) {
     for (std::size_t column = range.first - 1; column < range.last; ++column) {
-      if (column != chosen.weights) chosen.values.push_back(column);
+      if (column != chosen.weights && column != chosen.id && column != chosen.known) {
+        chosen.values.push_back(column);
+      }
     }
   };
   if (layout.columns.empty()) add({1, width});
   for (const std::string& wanted : layout.columns) add(find_columns(source, wanted, width, header));
-  if (chosen.values.empty()) source.fail("no column is left beside the weights");
+  if (chosen.values.empty()) source.fail("no column is left to cluster");
   return chosen;
 }
 

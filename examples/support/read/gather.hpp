@@ -1,25 +1,60 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
+#include <functional>
+#include <utility>
 
 #include "support/read/columns.hpp"
 #include "support/read/formats.hpp"
+#include "support/text.hpp"
 
 namespace examples {
 
-/// The columns that `layout` chooses from a whole matrix, whose entries `at(row, column)` gives.
-template <class Scalar, class Entry>
-Points<Scalar> gather(const Source& source, const Layout& layout, std::size_t rows,
-                      std::size_t width, const Entry& at) {
-  const Columns columns = choose_columns(source, layout, width);
-  Points<Scalar> points{.table = {.rows = rows, .columns = columns.values.size()}};
-  for (std::size_t row = 0; row < rows; ++row) {
-    for (std::size_t i = 0; i < columns.values.size(); ++i) {
-      points.table(row, i) = static_cast<Scalar>(at(row, columns.values[i]));
+/// Fills a table with the whole rows of a matrix from `first` on.
+template <class Scalar>
+using RowLoader = std::function<void(std::size_t first, Table<Scalar>&)>;
+
+/// Adds the chosen columns of `whole` to `points`.
+template <class Scalar>
+void gather(const Source& source, const Columns& columns, const Table<Scalar>& whole,
+            Points<Scalar>& points) {
+  for (std::size_t row = 0; row < whole.rows; ++row) {
+    for (const std::size_t i : columns.values) points.table.values.push_back(whole(row, i));
+    if (columns.weights)
+      points.weights.push_back(static_cast<double>(whole(row, *columns.weights)));
+    if (columns.id) points.ids.push_back(rounded(static_cast<double>(whole(row, *columns.id)), 17));
+    if (columns.known) {
+      const auto value = static_cast<double>(whole(row, *columns.known));
+      const auto label = as_label(value);
+      if (!label) source.fail(join(value, ' ', not_a_label));
+      points.known.push_back(*label);
     }
-    if (columns.weights) points.weights.push_back(static_cast<double>(at(row, *columns.weights)));
   }
-  return points;
+  points.table.rows += whole.rows;
+}
+
+/// The columns that `layout` chooses from a matrix that has no header.
+template <class Scalar>
+Chunks<Scalar> chunks_of(const Source& source, const Layout& layout, std::size_t rows,
+                         std::size_t width, RowLoader<Scalar> load) {
+  const Columns columns = choose_columns(source, layout, width);
+  const bool all = !layout.chooses_columns();
+  return {columns.values.size(), [=, &source, done = std::size_t{0}](std::size_t most) mutable {
+    const std::size_t end = done + std::min(most, rows - done);
+    Points<Scalar> points{.table = {.rows = all ? end - done : 0, .columns = columns.values.size()},
+                          .share_read = static_cast<double>(end) / static_cast<double>(rows)};
+    if (all) load(std::exchange(done, end), points.table);
+    points.table.values.reserve((end - done) * points.table.columns);
+    while (done < end) {
+      constexpr std::size_t block_values = std::size_t{1} << 18U;
+      Table<Scalar> whole{.rows = std::min(end - done, 1 + (block_values / width)),
+                          .columns = width};
+      load(std::exchange(done, done + whole.rows), whole);
+      gather(source, columns, whole, points);
+    }
+    return points;
+  }};
 }
 
 }  // namespace examples

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <initializer_list>
 #include <limits>
+#include <memory>
 
 #include "support/read/formats.hpp"
 #include "support/read/gather.hpp"
@@ -21,8 +22,7 @@ struct Banner {
 };
 
 Banner parse_banner(const Source& source) {
-  const std::string line = source.bytes.substr(0, source.bytes.find_first_of("\r\n"));
-  std::istringstream words(lowercase(line));
+  std::istringstream words(lowercase(Lines(source).line()));
   std::string magic;
   words >> magic;
   if (!magic.ends_with("%matrixmarket")) source.fail(1, "expected the banner %%MatrixMarket");
@@ -36,9 +36,10 @@ Banner parse_banner(const Source& source) {
     source.fail(1, join("the banner has \"", printable(word), "\" in place of ", choices));
   };
   one_of({"matrix"});
-  return {.coordinate = one_of({"coordinate", "array"}) == "coordinate",
-          .pattern = one_of({"real", "double", "integer", "pattern"}) == "pattern",
-          .symmetric = one_of({"general", "symmetric"}) == "symmetric"};
+  return {
+      .coordinate = one_of({"coordinate", "array"}) == "coordinate",
+      .pattern = one_of({"real", "double", "integer", "unsigned-integer", "pattern"}) == "pattern",
+      .symmetric = one_of({"general", "symmetric"}) == "symmetric"};
 }
 
 std::size_t whole_number(const Records& records, std::size_t column, std::size_t least,
@@ -65,49 +66,67 @@ void for_each_entry(Records& records, std::size_t count, std::size_t fields, con
   if (records.next()) records.fail(promise + ", but the file goes on");
 }
 
-Network read_coordinates(Records& records, Banner banner, std::size_t size) {
+OpenDataset read_coordinates(Records& records, Banner banner, bool is_network, std::size_t rows,
+                             std::size_t columns) {
   const std::size_t count = whole_number(records, 2, 0, largest_size / 2);
   // Otherwise a slip in a two-line file would take gigabytes.
   constexpr std::size_t most_isolated = 10'000'000;
-  if (size > (2 * count) + most_isolated) {
-    records.fail(join("over ", count_of(most_isolated, "vertex", "vertices"), " have no edge"));
+  constexpr std::size_t most_unused = std::size_t{1} << 26U;  // Hashed features leave many unused.
+  if (rows > (2 * count) + most_isolated) {
+    records.fail(is_network
+                     ? join("over ", count_of(most_isolated, "vertex", "vertices"), " have no edge")
+                     : join("over ", count_of(most_isolated, "row"), " have no entry"));
   }
-  Network network{.vertices = static_cast<int>(size), .directed = !banner.symmetric};
+  if (columns > (2 * count) + most_unused) {
+    records.fail(join("over ", count_of(most_unused, "column"), " have no entry"));
+  }
+  std::vector<Link> links;
   for_each_entry(records, count, banner.pattern ? 2 : 3, [&] {
-    network.links.push_back({.from = static_cast<int>(whole_number(records, 0, 1, size)) - 1,
-                             .to = static_cast<int>(whole_number(records, 1, 1, size)) - 1,
-                             .weight = banner.pattern ? 1.0 : records.weight(2)});
+    Link link{.from = static_cast<int>(whole_number(records, 0, 1, rows)) - 1,
+              .to = static_cast<int>(whole_number(records, 1, 1, columns)) - 1};
+    if (!banner.pattern) link.weight = is_network ? records.weight(2) : records.number(2);
+    links.push_back(link);
+    if (!is_network && banner.symmetric && link.from != link.to) {
+      links.push_back({link.to, link.from, link.weight});
+    }
   });
-  return network;
+  const auto height = static_cast<int>(rows);
+  if (!is_network) return SparseTable{height, static_cast<int>(columns), std::move(links)};
+  return Network{.vertices = height, .links = std::move(links), .directed = !banner.symmetric};
 }
 
 }  // namespace
 
-Dataset read_matrix_market(const Source& source, const Layout& layout) {
+OpenDataset open_matrix_market(const Source& source, const Layout& layout) {
   Records records(source, {.delimiter = ' '}, Comments::percent);
   const Banner banner = parse_banner(source);
   if (!records.next()) source.fail("there is no size line");
   expect_fields(records, banner.coordinate ? 3 : 2);
   const std::size_t rows = whole_number(records, 0, 1, largest_size);
   const std::size_t columns = whole_number(records, 1, 1, largest_size);
-  if (rows != columns && (banner.coordinate || banner.symmetric)) {
-    records.fail(join("a sparse or symmetric matrix must be square, not ", rows, " x ", columns));
+  if (rows != columns && (banner.symmetric || (banner.coordinate && layout.is_square()))) {
+    records.fail(join("this matrix must be square, not ", rows, " x ", columns));
   }
   if (banner.coordinate) {
-    if (!layout.columns.empty() || !layout.weights.empty()) {
-      source.fail("--columns and --weights do not apply to a sparse matrix");
-    }
-    return read_coordinates(records, banner, rows);
+    if (layout.chooses_columns()) source.fail("columns cannot be chosen from a sparse matrix");
+    const bool is_network = layout.holds == Holds::automatic ? rows == columns : layout.is_square();
+    return read_coordinates(records, banner, is_network, rows, columns);
   }
 
   // An array runs down its columns, and a symmetric one holds only the lower triangle.
-  std::vector<double> values;
+  const auto values = std::make_shared<std::vector<double>>();
   const std::size_t count = banner.symmetric ? rows * (rows + 1) / 2 : rows * columns;
-  for_each_entry(records, count, 1, [&] { values.push_back(records.number(0)); });
-  return gather<double>(source, layout, rows, columns, [&](std::size_t row, std::size_t column) {
-    if (!banner.symmetric) return values[(column * rows) + row];
+  for_each_entry(records, count, 1, [&] { values->push_back(records.number(0)); });
+  const auto place = [=](std::size_t row, std::size_t column) {
+    if (!banner.symmetric) return (column * rows) + row;
     const auto [low, high] = std::minmax(row, column);
-    return values[(low * rows) - (low * (low + 1) / 2) + high];
+    return (low * rows) - (low * (low + 1) / 2) + high;
+  };
+  return chunks_of<double>(source, layout, rows, columns,
+                           [=](std::size_t first, Table<double>& table) {
+    for (std::size_t row = 0; row < table.rows; ++row) {
+      for (std::size_t i = 0; i < columns; ++i) table(row, i) = (*values)[place(first + row, i)];
+    }
   });
 }
 
