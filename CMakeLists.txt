@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.25)
 project(spectral VERSION 0.1.0 DESCRIPTION "Header-only spectral clustering" LANGUAGES CXX)
 
-option(SPECTRAL_OPENMP "Use OpenMP threads if the compiler has them" ON)
+option(SPECTRAL_THREADS "Let the library start threads" ON)
 option(SPECTRAL_INSTALL "Provide install rules and CPack packages" ${PROJECT_IS_TOP_LEVEL})
 option(SPECTRAL_BUILD_EXAMPLES "Build spectral-cluster and the other examples" ${PROJECT_IS_TOP_LEVEL})
 option(SPECTRAL_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
@@ -15,9 +15,9 @@ target_sources(spectral INTERFACE FILE_SET HEADERS BASE_DIRS include FILES ${spe
 
 include(GNUInstallDirs)
 include(cmake/dependencies.cmake)
-include(cmake/openmp.cmake)
+include(cmake/platform.cmake)
 include(cmake/precompiled.cmake)
-spectral_link_openmp(spectral)
+spectral_suit_platform(spectral)
 
 if(SPECTRAL_INSTALL)
   include(cmake/install.cmake)

@@ -9,7 +9,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 add_library(spectral_warnings INTERFACE)
 if(MSVC)
-  target_compile_options(spectral_warnings INTERFACE /W4 /bigobj)
+  target_compile_options(spectral_warnings INTERFACE /W4)
 else()
   # Clang's -Wconversion, unlike GCC's, covers every signed index into a std::vector.
   target_compile_options(spectral_warnings INTERFACE

@@ -2,7 +2,11 @@
 # place of spectral::spectral. It is built in the calling project, with that project's flags,
 # because Eigen objects must not cross between code built for different instruction sets.
 function(spectral_add_precompiled name)
-  foreach(part core space eigen defaults pipeline model)
+  get_target_property(folders spectral::spectral HEADER_DIRS)
+  list(GET folders 0 folder)
+  file(GLOB parts RELATIVE ${folder}/spectral ${folder}/spectral/*/precompiled.hpp)
+  list(TRANSFORM parts REPLACE "/.*" "")
+  foreach(part IN LISTS parts)
     string(TOUPPER ${part} list)
     set(source ${CMAKE_CURRENT_BINARY_DIR}/${name}_${part}.cpp)
     file(CONFIGURE OUTPUT ${source} CONTENT
@@ -10,6 +14,7 @@ function(spectral_add_precompiled name)
     list(APPEND sources ${source})
   endforeach()
   add_library(${name} STATIC ${sources})
+  set_target_properties(${name} PROPERTIES POSITION_INDEPENDENT_CODE ON)
   target_link_libraries(${name} PUBLIC spectral::spectral)
   target_compile_definitions(${name} PUBLIC SPECTRAL_PRECOMPILED)
 endfunction()

@@ -26,7 +26,7 @@ need_packages() {
 # Installs what the library and the examples need, and any further packages named.
 need_build_packages() {
   need_packages g++ cmake ninja-build libeigen3-dev libspectra-dev libnanoflann-dev \
-    libcli11-dev nlohmann-json3-dev libstb-dev "$@"
+    libcli11-dev nlohmann-json3-dev libstb-dev libfast-float-dev libhnswlib-dev "$@"
   if command -v ninja > /dev/null; then export CMAKE_GENERATOR="${CMAKE_GENERATOR:-Ninja}"; fi
 }
 

@@ -14,6 +14,7 @@ auto phantom_rows(Index rows) {
 }
 
 constexpr std::uint64_t mebibyte = 1U << 20U;
+const Options eight_gibibytes{.memory_limit = 8192 * mebibyte};
 
 }  // namespace
 
@@ -40,21 +41,23 @@ TEST_CASE("Too many points are refused before any is read") {
   CHECK_REJECTS("3000000000 rows; it must have from 1 to 1000000000",
                 SpectralClustering{}.fit(phantom_rows(3'000'000'000), 2));
   CHECK_FAILS_WITH(MemoryLimitError, "500000000 points",
-                   SpectralClustering{}.fit(phantom_rows(500'000'000), 2));
+                   SpectralClustering{}.fit(phantom_rows(500'000'000), 2, eight_gibibytes));
 }
 
 TEST_CASE("A graph that cannot fit is refused with the size that it needs") {
   const Matrix points = uniform_points(100'000, 2);
 
   // 8 bytes for each of 10^10 pairs.
-  CHECK_FAILS_WITH(MemoryLimitError, "needs 74.51 GiB of memory, over the limit of 8 GiB",
-                   SpectralClustering{FullGraph{}, Gaussian{.sigma = 1}}.fit(points, 2));
+  CHECK_FAILS_WITH(
+      MemoryLimitError, "needs 74.51 GiB of memory, over the limit of 8 GiB",
+      SpectralClustering{FullGraph{}, Gaussian{.sigma = 1}}.fit(points, 2, eight_gibibytes));
   CHECK_FAILS_WITH(MemoryLimitError, "needs 74.51 GiB",
-                   SpectralClustering{EpsilonGraph{.radius = 2}}.fit(points, 2));
+                   SpectralClustering{EpsilonGraph{.radius = 2}}.fit(points, 2, eight_gibibytes));
   CHECK_FAILS_WITH(MemoryLimitError, "a smaller radius",
-                   SpectralClustering{EpsilonGraph{.radius = 0.3}}.fit(points, 2));
-  CHECK_FAILS_WITH(MemoryLimitError, "fewer neighbours",
-                   SpectralClustering{KnnGraph{.neighbors = 50'000}}.fit(points, 2));
+                   SpectralClustering{EpsilonGraph{.radius = 0.3}}.fit(points, 2, eight_gibibytes));
+  CHECK_FAILS_WITH(
+      MemoryLimitError, "fewer neighbours",
+      SpectralClustering{KnnGraph{.neighbors = 50'000}}.fit(points, 2, eight_gibibytes));
 }
 
 TEST_CASE("Too many clusters for the memory are refused, whatever the solver") {
@@ -66,9 +69,9 @@ TEST_CASE("Too many clusters for the memory are refused, whatever the solver") {
         MemoryLimitError, "fewer clusters",
         SpectralClustering{}.fit(points, 500, {.solver = solver, .memory_limit = 16 * mebibyte}));
   }
-  CHECK_FAILS_WITH(
-      MemoryLimitError, "fewer clusters",
-      SpectralClustering{}.fit_affinity(Eigen::SparseMatrix<double>(100'000, 100'000), 100'000));
+  CHECK_FAILS_WITH(MemoryLimitError, "fewer clusters",
+                   SpectralClustering{}.fit_affinity(Eigen::SparseMatrix<double>(100'000, 100'000),
+                                                     100'000, eight_gibibytes));
 }
 
 TEST_CASE("The memory limit is the caller's to set") {

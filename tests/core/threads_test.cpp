@@ -127,15 +127,4 @@ TEST_CASE("The caller's exceptions come back from every role, and from parallel 
   }
 }
 
-#ifdef _OPENMP
-TEST_CASE("The caller's OpenMP setting survives a fit, and one that throws") {
-  const int offered = omp_get_max_threads();
-  omp_set_num_threads(3);
-  CHECK(SpectralClustering{}.fit(blobs({20, 20}), 2).clusters == 2);
-  CHECK_THROWS_AS(SpectralClustering<ThrowingGraph>{}.fit(blobs({20, 20}), 2), Mishap);
-  CHECK(omp_get_max_threads() == 3);
-  omp_set_num_threads(offered);
-}
-#endif
-
 }  // namespace spectral::test

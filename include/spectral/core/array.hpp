@@ -8,48 +8,12 @@
 #include <utility>
 #include <vector>
 
-#include "spectral/core/types.hpp"
-
-#ifdef __linux__
-#include <sys/mman.h>
-#endif
+#include "spectral/core/allocate.hpp"
 
 namespace spectral::detail {
 
-/// Touching fresh memory in 4 kB pages costs more than most passes over it.
-inline void prefer_huge_pages([[maybe_unused]] void* data, [[maybe_unused]] std::size_t bytes) {
-#ifdef MADV_HUGEPAGE
-  constexpr std::size_t huge_page = std::size_t{2} << 20U;
-  if (std::align(huge_page, huge_page, data, bytes) != nullptr) {
-    madvise(data, bytes / huge_page * huge_page, MADV_HUGEPAGE);
-  }
-#endif
-}
-
-/// Leaves numbers uninitialised, so that the threads that fill an array are first to touch it.
-template <class T>
-struct LeanAllocator {
-  using value_type = T;
-
-  LeanAllocator() = default;
-  template <class U>
-  LeanAllocator(const LeanAllocator<U>& /*other*/) {}
-
-  T* allocate(std::size_t count) {
-    T* data = std::allocator<T>{}.allocate(count);
-    // NOLINTNEXTLINE(bugprone-sizeof-expression): T may be a pointer
-    prefer_huge_pages(static_cast<void*>(data), count * sizeof(T));
-    return data;
-  }
-  void deallocate(T* data, std::size_t count) { std::allocator<T>{}.deallocate(data, count); }
-  template <class U>
-  void construct(U* place) {
-    ::new (static_cast<void*>(place)) U;
-  }
-  bool operator==(const LeanAllocator&) const = default;
-};
-
 /// A `std::vector` with signed indices, whose numbers start uninitialised unless given a value.
+/// It counts against the memory limit of the call that allocates it.
 template <class T>
 class Array : std::vector<T, LeanAllocator<T>> {
   using Base = std::vector<T, LeanAllocator<T>>;
@@ -61,21 +25,15 @@ class Array : std::vector<T, LeanAllocator<T>> {
   explicit Array(Span<const T> items) : Base(items.begin(), items.end()) {}
 
   using Base::back, Base::begin, Base::clear, Base::data, Base::empty, Base::end, Base::pop_back,
-      Base::push_back;
+      Base::push_back, Base::emplace_back, Base::erase, Base::front, Base::insert,
+      Base::shrink_to_fit;
 
   T& operator[](Index i) { return Base::operator[](static_cast<std::size_t>(i)); }
   const T& operator[](Index i) const { return Base::operator[](static_cast<std::size_t>(i)); }
   [[nodiscard]] Index size() const { return static_cast<Index>(Base::size()); }
+  void reserve(Index size) { Base::reserve(static_cast<std::size_t>(size)); }
   void resize(Index size) { Base::resize(static_cast<std::size_t>(size)); }
 };
-
-/// An uninitialised matrix that may be large.
-template <class Scalar>
-RowMatrix<Scalar> allocate(Index rows, Index cols) {
-  RowMatrix<Scalar> matrix(rows, cols);
-  prefer_huge_pages(matrix.data(), static_cast<std::size_t>(matrix.size()) * sizeof(Scalar));
-  return matrix;
-}
 
 /// 0, 1, ..., count - 1.
 inline Array<int> sequence(Index count) {

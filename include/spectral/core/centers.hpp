@@ -38,8 +38,7 @@ class Centers {
       multiply({rows.data + first * rows.row_step, count, rows.cols, rows.row_step, rows.col_step},
                columns_.data(), products.data(), products.cols());
       for (Index r = 0; r < count; ++r) {
-        Match found{0, std::numeric_limits<float>::infinity(),
-                    std::numeric_limits<float>::infinity()};
+        Match found{0, std::numeric_limits<float>::max(), std::numeric_limits<float>::max()};
         for (int c = 0; c < norms_.size(); ++c) {
           const float score = norms_[c] + products(r, c);
           found.center = score < found.best ? c : found.center;

@@ -3,20 +3,21 @@
 #include <Eigen/SparseCore>
 #include <algorithm>
 #include <limits>
+#include <mutex>
 #include <utility>
 
 #include "spectral/core/array.hpp"
 #include "spectral/core/facts.hpp"
 #include "spectral/core/groups.hpp"
 #include "spectral/core/run.hpp"
-#include "spectral/core/simd.hpp"
+#include "spectral/core/sort_row.hpp"
 
 namespace spectral {
 
 /// A symmetric weight matrix in compressed rows. A zero weight is no edge.
 ///
-/// It differs from `Eigen::SparseMatrix` in three ways that the pipeline needs: offsets have 64
-/// bits beside 32-bit columns, rows need not be sorted, and a complete graph stores no columns.
+/// It differs from `Eigen::SparseMatrix` in two ways that the pipeline needs: offsets have 64 bits
+/// beside 32-bit columns, and a complete graph stores no columns.
 class Graph {
  public:
   template <class Id, class Weight>
@@ -27,16 +28,18 @@ class Graph {
   };
   using Row = RowOf<const int, const double>;
   using NewRow = RowOf<int, double>;
+  using Matrix = Eigen::Map<const Eigen::SparseMatrix<double, Eigen::RowMajor, int>>;
 
   Graph() = default;
 
   /// Rows of the given sizes, each still to be written.
-  Graph(Span<const int> sizes, const Run& run) : starts_(sizes.size() + 1), degrees_(sizes.size()) {
+  Graph(Span<const int> sizes, const Run& run) : starts_(sizes.size() + 1) {
     starts_[0] = 0;
     for (Index i = 0; i < sizes.size(); ++i) starts_[i + 1] = starts_[i] + sizes[i];
     require_memory(static_cast<double>(entries()), run);
     neighbors_.resize(entries());
     weights_.resize(entries());
+    make_room_for_degrees();
   }
 
   /// Every row lists all vertices, itself included; only its weights are still to be written.
@@ -49,7 +52,7 @@ class Graph {
     for (Index i = 0; i <= size; ++i) graph.starts_[i] = i * size;
     graph.neighbors_ = detail::sequence(size);
     graph.weights_.resize(graph.entries());
-    graph.degrees_.resize(size);
+    graph.make_room_for_degrees();
     return graph;
   }
 
@@ -64,11 +67,13 @@ class Graph {
             starts_[i + 1] - starts_[i]};
   }
 
-  /// Lets `fill(row)` write row i. Threads may write different rows at once.
+  /// Lets `fill(row)` write row i in any order, and sorts it. Threads may write different rows at
+  /// once.
   template <class Fill>
   void write_row(Index i, const Fill& fill) {
     const NewRow edges = unfinished_row(i);
     fill(edges);
+    if (!complete_) detail::sort_row(edges.neighbors, edges.weights, edges.size);
     degrees_[i] = detail::sum_of(edges.weights, edges.size);
   }
 
@@ -89,6 +94,31 @@ class Graph {
   }
   [[nodiscard]] const Eigen::VectorXd& degrees() const { return degrees_; }
 
+  /// The weights as an Eigen sparse matrix, which may store zeros. It is a view: the first call
+  /// makes only 32-bit offsets, and the columns of a complete graph. Throws past 2^31 - 1 entries.
+  [[nodiscard]] Matrix matrix() const {
+    if (entries() > std::numeric_limits<int>::max()) {
+      detail::fail("the graph has ", entries(), " entries; an Eigen sparse matrix holds at most ",
+                   std::numeric_limits<int>::max());
+    }
+    const std::lock_guard lock(view_->mutex);
+    if (view_->starts.empty()) {
+      view_->columns.resize(complete_ ? entries() : 0);
+      for (Index e = 0; e < view_->columns.size(); e += size()) {
+        std::copy_n(neighbors_.data(), size(), &view_->columns[e]);
+      }
+      view_->starts.resize(starts_.size());
+      for (Index i = 0; i < starts_.size(); ++i) view_->starts[i] = static_cast<int>(starts_[i]);
+    }
+    return {size(),
+            size(),
+            entries(),
+            view_->starts.data(),
+            complete_ ? view_->columns.data() : neighbors_.data(),
+            weights_.data()};
+  }
+
+  /// Its neighbours ascend.
   [[nodiscard]] Row row(Index i) const {
     return {neighbors_.data() + (complete_ ? 0 : starts_[i]), weights_.data() + starts_[i],
             starts_[i + 1] - starts_[i]};
@@ -157,11 +187,25 @@ class Graph {
   }
 
  private:
+  // What Eigen needs beyond the edges.
+  struct View {
+    std::mutex mutex;
+    detail::Array<int> starts;
+    detail::Array<int> columns;
+  };
+
+  void make_room_for_degrees() {
+    held_ = detail::Reservation(8.0 * static_cast<double>(starts_.size()));
+    degrees_.resize(starts_.size() - 1);
+  }
+
   detail::Array<Index> starts_ = detail::Array<Index>(1, 0);
   detail::Array<int> neighbors_;
   detail::Array<double> weights_;
   Eigen::VectorXd degrees_;
   Eigen::VectorXd vertex_weights_;
+  detail::Reservation held_;
+  std::shared_ptr<View> view_ = std::make_shared<View>();
   Facts facts_;
   bool complete_ = false;
 };

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "spectral/core/machine.hpp"
 #include "spectral/core/types.hpp"
 
 namespace spectral {
@@ -27,15 +28,16 @@ struct Progress {
 /// Settings of one call. None of them chooses a policy.
 struct Options {
   std::uint64_t seed = 0;
-  /// 0 takes all that OpenMP offers, once a job is long enough to need them. The count never
-  /// changes a result.
+  /// 0 takes the cores that the process may use, once a job is long enough to need them. The count
+  /// never changes a result.
   int threads = 0;
   /// Relative error allowed in each eigenvalue, from 1e-10 to 0.1.
   double tolerance = 1e-2;
   Solver solver = Solver::automatic;
   Search search = Search::automatic;
-  /// Bytes that a stage may hold, the input not counted.
-  std::uint64_t memory_limit = std::uint64_t{8} << 30U;
+  /// Bytes that the call may allocate, its result included. By default three quarters of what the
+  /// process may use, which leaves room for the input and the rest of the program.
+  std::uint64_t memory_limit = detail::usable_memory() / 4 * 3;
   /// A positive weight for each point, or none. Edge (i, j) is multiplied by both ends' weights.
   std::vector<double> weights{};
   /// Called on the calling thread about every 20 ms. Return false to cancel.
@@ -45,6 +47,10 @@ struct Options {
   std::vector<Edge> cannot_link{};
   /// The label of each row, or -1 where it is unknown; or none.
   std::vector<int> known_labels{};
+  /// Hands a job to the program's own thread pool; the library then starts no thread. At most
+  /// `threads` - 1 jobs are out at once. A job never blocks, and the call never waits for one to
+  /// start: one that starts late does nothing.
+  std::function<void(std::function<void()> job)> executor{};
 };
 
 constexpr std::string_view name(Solver solver) {

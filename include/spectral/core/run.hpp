@@ -18,15 +18,20 @@ struct Until {
   double fraction;
 };
 
-/// One call of the library: its options, its threads, its clock and the report that it fills.
+/// One call of the library: its options, its threads, its clock its memory and the report that it
+/// fills. It must be a local variable: while it lives, its thread's arrays count against its limit.
 class Run {
  public:
   explicit Run(const Options& options, Report report = {})
-      : options_(options), report_(std::move(report)), team_(options.threads) {
+      : options_(options),
+        report_(std::move(report)),
+        ledger_(std::make_shared<detail::Ledger>(options.memory_limit)),
+        counting_(ledger_.get()),
+        team_(options) {
     if (options.threads < 0) {
       detail::fail("Options::threads is ", options.threads, "; it must be 0 (all) or more");
     }
-    if (!(options.tolerance >= 1e-10 && options.tolerance <= 0.1)) {
+    if (!detail::is_within(options.tolerance, 1e-10, 0.1)) {
       detail::fail("Options::tolerance is ", options.tolerance, "; it must be from 1e-10 to 0.1");
     }
   }
@@ -34,6 +39,8 @@ class Run {
 
   [[nodiscard]] const Options& options() const { return options_; }
   Report& report() { return report_; }
+  /// The most threads that a loop runs on. No result may depend on it.
+  [[nodiscard]] int threads() const { return team_.size(); }
 
   /// Calls `work(begin, end)` on ranges of `grain` items, which the thread count does not change.
   void parallel_for(Index count, Index grain, detail::Callback<void(Index, Index)> work) {
@@ -59,7 +66,13 @@ class Run {
     Index most_parts = 32;
     if constexpr (requires { zero.size(); }) most_parts = zero.size() > 65536 ? 8 : 32;
     const Index part = detail::round_up(detail::divide_up(count + 1, most_parts), grain);
-    detail::Array<Sum> sums(std::max<Index>(1, detail::divide_up(count, part)), zero);
+    const Index parts = std::max<Index>(1, detail::divide_up(count, part));
+    detail::Reservation held;
+    if constexpr (requires { typename Sum::Scalar; }) {
+      const Index copies = parts + std::min<Index>(parts, threads()) + 1;
+      held = detail::Reservation(static_cast<double>(copies * zero.size()) * sizeof(*zero.data()));
+    }
+    detail::Array<Sum> sums(parts, zero);
     parallel_for(count, part, [&](Index begin, Index end) {
       Sum sum = zero;
       work(begin, end, sum);
@@ -94,23 +107,22 @@ class Run {
 
   /// Gives the caller a chance to cancel, and notes that `fraction` of the stage is done.
   void advance(double fraction = 0) {
+    if (team_.failed()) throw Cancelled();  // ends this task; the caller gets the first exception
     if (!options_.progress || !team_.on_calling_thread()) return;
     progress_.fraction = std::max(progress_.fraction, std::min(fraction, 1.0));
     if (Clock::now() - notified_ >= std::chrono::milliseconds(20)) notify();
   }
 
-  /// Throws `MemoryLimitError` unless `bytes` are within the limit.
+  /// Throws `MemoryLimitError` unless there is room for `bytes` beside what the call holds.
   void require_memory(double bytes, std::string_view what, std::string_view advice) const {
-    const auto limit = static_cast<double>(options_.memory_limit);
-    if (bytes <= limit) return;
-    const auto size = [](double amount) {
-      const bool large = amount >= 0x1p30;
-      return detail::text(std::ceil(amount / (large ? 0x1p30 : 0x1p20) * 100) / 100,
-                          large ? " GiB" : " MiB");
-    };
-    detail::fail<MemoryLimitError>(what, " needs ", size(bytes), " of memory, over the limit of ",
-                                   size(limit), "; ", advice, ", or raise Options::memory_limit");
+    ledger_->require(bytes, what, advice);
   }
+
+  /// The bytes that the call may still allocate.
+  [[nodiscard]] double memory_left() const { return ledger_->room(); }
+
+  /// Counts `bytes` that are not in an `Array` or a `Block`, such as a result, until the call ends.
+  void hold_memory(double bytes) { held_.emplace_back(bytes); }
 
   template <class... Parts>
   void note(const Parts&... parts) {
@@ -128,6 +140,9 @@ class Run {
 
   const Options& options_;
   Report report_;
+  std::shared_ptr<detail::Ledger> ledger_;
+  detail::Ledger::Use counting_;
+  detail::Array<detail::Reservation> held_;
   detail::Team team_;
   Progress progress_;
   bool started_ = false;

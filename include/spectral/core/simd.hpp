@@ -95,6 +95,17 @@ using Pack = typename PackOf<T, Count>::Type;
 
 #if defined(__GNUC__) && defined(__x86_64__)
 
+// Every feature that a path is compiled for is asked for: a virtual machine may hide any of them.
+inline bool has_avx2() {
+  return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
+         __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2");
+}
+
+inline bool has_avx512() {
+  return has_avx2() && __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") &&
+         __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512bw");
+}
+
 template <class Kernel>
 [[gnu::target("avx512f,avx512dq,avx512vl,avx512bw,avx2,fma,bmi,bmi2"), gnu::flatten]]
 void run_avx512(const Kernel kernel) {
@@ -114,9 +125,9 @@ void with_widest_vectors(const Kernel& kernel) {
 #if defined(__AVX512VL__)
   run_avx512(kernel);
 #else
-  if (__builtin_cpu_supports("avx512vl")) {
+  if (has_avx512()) {
     run_avx512(kernel);
-  } else if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2")) {
+  } else if (has_avx2()) {
     run_avx2(kernel);
   } else {
     kernel(VectorBytes<16>{});

@@ -1,117 +1,114 @@
 #pragma once
 
-// The only header that knows about threads: OpenMP when the consumer has it, serial otherwise.
+// A call starts its own threads and joins them before it returns, or borrows the host's. Nothing
+// outlives it, so forking, unloading and exiting need no care.
 
-#include <atomic>
-#include <chrono>
-#include <exception>
+#include <system_error>
 
 #include "spectral/core/array.hpp"
-
-#ifdef _OPENMP
-#include <omp.h>
-#endif
+#include "spectral/core/options.hpp"
+#include "spectral/core/shared_loop.hpp"
 
 namespace spectral::detail {
-
-/// A borrowed callable. Unlike `std::function` it never allocates and costs little to compile.
-template <class Signature>
-class Callback;
-
-template <class Result, class... Args>
-class Callback<Result(Args...)> {
- public:
-  template <class F>
-  Callback(const F& f)
-      : target_(&f), call_([](const void* target, Args... args) -> Result {
-          return (*static_cast<const F*>(target))(args...);
-        }) {}
-
-  Result operator()(Args... args) const { return call_(target_, args...); }
-
- private:
-  const void* target_;
-  Result (*call_)(const void*, Args...);
-};
 
 /// The threads of one call.
 class Team {
  public:
-  /// While a team lives, Eigen starts no threads of its own from the calling thread.
-  explicit Team(int threads) : hired_(threads > 0) {
-#ifdef _OPENMP
-    offered_ = omp_get_max_threads();
-    size_ = threads > 0 ? std::min(threads, 4 * omp_get_num_procs()) : offered_;
-    omp_set_num_threads(1);
-#endif
-  }
+  explicit Team(const Options& options) : options_(options), size_(size_for(options)) {}
   Team(const Team&) = delete;
   Team& operator=(const Team&) = delete;
-#ifdef _OPENMP
-  ~Team() { omp_set_num_threads(offered_); }
-#endif
+  [[gnu::noinline]] ~Team() {
+    if (loop_) loop_->dismiss();
+    for (std::thread& thread : threads_) thread.join();
+  }
 
   /// Runs `task(0)` to `task(count - 1)`, and rethrows the first exception. The calling thread
   /// runs `between(task)` after each of its own. A nested call runs on the thread that makes it.
-  void run(Index count, Callback<void(Index)> task, Callback<void(Index)> between) {
+  [[gnu::noinline]] void run(Index count, Callback<void(Index)> task,
+                             Callback<void(Index)> between) {
+    if (count > 1 && size_ > 1 && on_calling_thread() && !busy_) return share(count, task, between);
     for (Index i = 0; i < count; ++i) {
-      if (count - i > 1 && size_ > 1 && !busy_ && worth_hiring())
-        return share(i, count, task, between);
       task(i);
-      if (on_calling_thread()) between(i);
+      between(i);
     }
   }
 
-  [[nodiscard]] bool on_calling_thread() const {
-#ifdef _OPENMP
-    return !busy_ || omp_get_thread_num() == 0;
-#else
-    return true;
-#endif
-  }
+  [[nodiscard]] int size() const { return size_; }
+  [[nodiscard]] bool on_calling_thread() const { return std::this_thread::get_id() == caller_; }
+  /// Whether another task of the running loop has thrown.
+  [[nodiscard]] bool failed() const { return loop_ && loop_->failed(); }
 
  private:
-  using Clock = std::chrono::steady_clock;
+  using Clock = SharedLoop::Clock;
 
-  // Starting threads can take longer than a small fit. Unless their number was named, they are
-  // started once the calling thread has worked that long alone, in this call and earlier ones.
-  bool worth_hiring() {
-    thread_local Clock::duration alone{};
-    if (hired_) return true;
-    const Clock::time_point now = Clock::now();
-    alone += now - std::exchange(checked_, now);
-    return hired_ = alone > std::chrono::milliseconds(10);
+  // A call earns a thread for each such span that it has run, which is several times what starting
+  // and joining one costs. So a short call starts none.
+  static constexpr std::chrono::microseconds hiring_interval{300};
+  // More threads than this for each core can only be a mistake.
+  static constexpr int most_per_core = 4;
+
+  static int size_for(const Options& options) {
+    if (options.executor) return options.threads > 0 ? options.threads : usable_cores();
+#ifdef SPECTRAL_NO_THREADS
+    return 1;
+#else
+    if (options.threads == 1 || SharedLoop::in_task()) return 1;
+    return options.threads > 0 ? std::min(options.threads, most_per_core * usable_cores())
+                               : offered_threads();
+#endif
   }
 
-  void share(Index first, Index count, Callback<void(Index)> task, Callback<void(Index)> between) {
-    std::atomic<Index> next = first;
-    std::atomic<bool> failed = false;
-    std::exception_ptr error;
+  void share(Index count, Callback<void(Index)> task, Callback<void(Index)> between) {
+    if (!loop_) loop_ = std::make_shared<SharedLoop>();
     busy_ = true;
-#ifdef _OPENMP
-#pragma omp parallel num_threads(size_)
-#endif
-    {
-      try {
-        for (Index i = next++; i < count && !failed; i = next++) {
-          task(i);
-          if (on_calling_thread()) between(i);
-        }
-      } catch (...) {
-        if (!failed.exchange(true)) error = std::current_exception();
-      }
+    loop_->open(count, task);
+    Index last = 0;
+    const auto report = [&] { between(last); };
+    while (true) {
+      loop_->attempt([&] { recruit(); });
+      const Index done = loop_->work();
+      if (done < 0) break;
+      last = done;
+      loop_->attempt(report);
     }
     busy_ = false;
-    if (error) std::rethrow_exception(error);
+    loop_->close(report);
   }
 
-#ifdef _OPENMP
-  int offered_ = 1;
-#endif
-  int size_ = 1;
+  void recruit() {
+    while (loop_->helpers < std::min<Index>(size_, loop_->unclaimed()) - 1) {
+      if (options_.executor) {
+        ++loop_->helpers;
+        options_.executor([loop = loop_] {
+          while (loop->work() >= 0) continue;
+          --loop->helpers;
+        });
+      } else if (!hire()) {
+        return;
+      }
+    }
+  }
+
+  bool hire() {
+    const int hired = loop_->helpers;
+    if (options_.threads == 0 && Clock::now() - born_ < (hired + 1) * hiring_interval) return false;
+    try {
+      threads_.emplace_back([loop = loop_.get()] { loop->serve(); });
+    } catch (const std::system_error&) {
+      size_ = hired + 1;  // the system has no more threads to give
+      return false;
+    }
+    ++loop_->helpers;
+    return true;
+  }
+
+  const Options& options_;
+  std::atomic<int> size_;
   bool busy_ = false;
-  bool hired_;
-  Clock::time_point checked_ = Clock::now();
+  std::thread::id caller_ = std::this_thread::get_id();
+  Clock::time_point born_ = Clock::now();
+  std::shared_ptr<SharedLoop> loop_;  // shared with the host's helpers, who may come after the call
+  std::vector<std::thread> threads_;
 };
 
 }  // namespace spectral::detail

@@ -1,5 +1,10 @@
 #pragma once
 
+#if !defined(__cpp_exceptions) && !defined(_CPPUNWIND)
+#error "spectral reports errors by exceptions; compile this file without -fno-exceptions"
+#include <spectral needs exceptions>  // a missing header is the only error that stops a compiler
+#endif
+
 #include <Eigen/Core>
 #include <type_traits>
 #include <utility>

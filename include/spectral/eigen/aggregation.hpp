@@ -26,7 +26,7 @@ class Aggregation {
  private:
   static constexpr double strong_share = 0.25;  // of the heaviest edge, at both ends
   static constexpr double loose_share = 0.2;    // of the median diagonal
-  static constexpr double never = std::numeric_limits<double>::infinity();
+  static constexpr double never = std::numeric_limits<double>::max();
 
   // Sets the weight that an edge needs in order to pull each vertex into an aggregate.
   void find_strong_edges() {

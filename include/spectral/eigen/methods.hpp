@@ -75,11 +75,11 @@ class Methods {
  private:
   template <class Real>
   void require_blocks(double blocks) const {
-    run_.require_memory(op_.graph().bytes() + blocks * sizeof(Real) * op_.size() *
-                                                  static_cast<double>(goal_.block_width()),
-                        text("solving for ", goal_.wanted + op_.nullity(), " eigenvectors of ",
-                             op_.size(), " points"),
-                        "ask for fewer clusters");
+    run_.require_memory(
+        blocks * sizeof(Real) * op_.size() * static_cast<double>(goal_.block_width()),
+        text("solving for ", goal_.wanted + op_.nullity(), " eigenvectors of ", op_.size(),
+             " points"),
+        "ask for fewer clusters");
   }
 
   const Operator& op_;

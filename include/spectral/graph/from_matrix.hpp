@@ -3,10 +3,9 @@
 // Reads and checks an affinity that the caller made.
 
 #include <Eigen/SparseCore>
-#include <bit>
 
 #include "spectral/core/graph.hpp"
-#include "spectral/core/random.hpp"
+#include "spectral/graph/checks.hpp"
 #include "spectral/graph/from_radius.hpp"
 #include "spectral/space/points.hpp"
 
@@ -56,51 +55,6 @@ MatrixLines lines_of(const Eigen::SparseMatrixBase<Derived>& matrix) {
   }};
 }
 
-/// Whether the matrix is symmetric to the last bit. Each entry adds a hash of its value and its two
-/// ends, and its mirror image takes it away, so no entry has to be looked up.
-inline bool exactly_symmetric(const Graph& graph, Run& run) {
-  const std::uint64_t balance = run.parallel_sum(graph.size(), graph.grain(), std::uint64_t{0},
-                                                 [&](Index begin, Index end, std::uint64_t& sum) {
-    for (auto i = static_cast<int>(begin); i < end; ++i) {
-      graph.for_each_neighbor(i, [&](int j, double weight) {
-        const std::uint64_t ends = (static_cast<std::uint64_t>(std::min(i, j)) << 32U) |
-                                   static_cast<std::uint64_t>(std::max(i, j));
-        const std::uint64_t hash =
-            weight > 0 ? scramble(scramble(ends) + std::bit_cast<std::uint64_t>(weight)) : 0;
-        sum += i < j ? hash : 0 - hash;
-      });
-    }
-  });
-  return balance == 0;
-}
-
-/// Averages mirror entries that differ by rounding, and throws if they differ by more.
-inline void symmetrize(Graph& graph, bool row_major, Run& run) {
-  for (int i = 0; i < graph.size(); ++i) {
-    run.advance();
-    const Graph::NewRow row = graph.unfinished_row(i);
-    for (Index e = 0; e < row.size; ++e) {
-      const int j = row.neighbors[e];
-      const Graph::NewRow other = graph.unfinished_row(j);
-      const Index at = other.size == graph.size()
-                           ? i
-                           : std::lower_bound(other.neighbors, other.neighbors + other.size, i) -
-                                 other.neighbors;
-      const bool stored = at < other.size && other.neighbors[at] == i;
-      const double here = row.weights[e];
-      const double there = stored ? other.weights[at] : 0;
-      if (std::abs(here - there) >
-          1e-4 * std::max(here, there) + 1e-12 * std::max(graph.degrees()[i], graph.degrees()[j])) {
-        fail("affinity (", i, ", ", j, ") is ", row_major ? here : there, " but (", j, ", ", i,
-             ") is ", row_major ? there : here, "; the matrix must be symmetric, as W + W' is");
-      }
-      row.weights[e] = stored ? here / 2 + there / 2 : 0;
-      if (stored) other.weights[at] = row.weights[e];
-    }
-  }
-  graph.write_rows(run, [](int, const Graph::NewRow&) {});
-}
-
 /// The diagonal is checked, and then ignored.
 inline Graph graph_from_matrix(const MatrixLines& matrix, Run& run) {
   if (matrix.rows != matrix.cols) {
@@ -122,7 +76,7 @@ inline Graph graph_from_matrix(const MatrixLines& matrix, Run& run) {
   for_each_line([&](Index line, const Array<int>& places, const Array<double>& values) {
     int size = 0;
     for (Index e = 0; e < values.size(); ++e) {
-      if (!(values[e] >= 0 && values[e] <= 1e290)) {
+      if (!is_within(values[e], 0, heaviest_weight)) {
         fail("affinity (", matrix.row_major ? line : places[e], ", ",
              matrix.row_major ? places[e] : line, ") is ", values[e],
              "; it must be finite, not negative, and at most 1e290");
@@ -152,7 +106,12 @@ inline Graph graph_from_matrix(const MatrixLines& matrix, Run& run) {
   if (heaviest > 0 && heaviest < 1e-280) {
     fail("the affinity's largest row sum is ", heaviest, "; scale it to at least 1e-280");
   }
-  if (!exactly_symmetric(graph, run)) symmetrize(graph, matrix.row_major, run);
+  if (exactly_symmetric(graph, run)) return graph;
+  symmetrize(graph, [&](int i, int j, double here, double there) {
+    if (!matrix.row_major) std::swap(here, there);
+    fail("affinity (", i, ", ", j, ") is ", here, " but (", j, ", ", i, ") is ", there,
+         "; the matrix must be symmetric, as W + W' is");
+  }, run);
   return graph;
 }
 

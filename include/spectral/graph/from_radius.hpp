@@ -48,7 +48,7 @@ inline Graph graph_from_radius(Geometry& geometry, const Similarity& similarity,
   Run& run = geometry.run();
   const int n = geometry.size();
   // The sample may overstate the size, so only a clear excess is refused before counting.
-  if (12 * share * n * n > 1.5 * static_cast<double>(run.options().memory_limit)) {
+  if (12 * share * n * n > 1.5 * run.memory_left()) {
     Graph::require_memory(share * n * n, run);
   }
   const Array<int> all = sequence(n);
