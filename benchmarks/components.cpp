@@ -48,7 +48,8 @@ void time_exponential() {
 
 void time_grouped_search(Run& run) {
   const Dense<double> points = owning<double>(RowMatrix<double>::Random(200'000, 2));
-  const KdSpace<double, 2, EuclideanNorm> space(points, distinct_points(points, run).rows, run);
+  const KdSpace<double, 2, EuclideanNorm> space(points, distinct_points(points, true, run).rows,
+                                                run);
   print_pair("16 neighbours of 200,000 2-D points", milliseconds([&] { space.nearest(16, run); }),
              "A nanoflann query for each",
              milliseconds([&] { space.search(points, space.rows(), 17, unlimited, true, run); }));

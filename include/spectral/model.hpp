@@ -12,26 +12,48 @@ template <class Scalar>
 class Model {
  public:
   explicit Model(detail::Trained<Scalar> trained)
-      : trained_(std::make_shared<const detail::Trained<Scalar>>(std::move(trained))) {}
+      : trained_(std::make_shared<const detail::Trained<Scalar>>(std::move(trained))),
+        numbers_(static_cast<std::size_t>(trained_->result.clusters)) {
+    std::iota(numbers_.begin(), numbers_.end(), 0);
+  }
 
   /// The fit of the training points.
   [[nodiscard]] const Result<Scalar>& result() const { return trained_->result; }
 
   /// A label, a confidence and a flag for each row, from a vote of its five nearest training
-  /// points. Of the options, `threads` and `progress` apply.
-  template <DenseMatrix Matrix>
-  [[nodiscard]] Prediction assess(const Matrix& points, const Options& options = {}) const {
-    return detail::predict<Scalar>(*trained_, detail::dense_view(points.template cast<Scalar>()),
-                                   options);
+  /// points. The rows may be dense, sparse or a range of rows. Of the options, `threads` and
+  /// `progress` apply.
+  template <Input Points>
+  [[nodiscard]] Prediction assess(const Points& points, const Options& options = {}) const {
+    Prediction prediction = detail::predict(*trained_, detail::new_points<Scalar>(points), options);
+    for (int& label : prediction.labels) label = Span<const int>(numbers_)[label];
+    return prediction;
   }
 
-  template <DenseMatrix Matrix>
-  [[nodiscard]] std::vector<int> predict(const Matrix& points, const Options& options = {}) const {
+  template <Input Points>
+  [[nodiscard]] std::vector<int> predict(const Points& points, const Options& options = {}) const {
     return assess(points, options).labels;
+  }
+
+  /// What `predict` calls each cluster of `result()`: 0, 1, ..., unless it was renumbered.
+  [[nodiscard]] const std::vector<int>& numbers() const { return numbers_; }
+
+  /// The same model, but `predict` calls cluster c `numbers[c]`. Throws unless there is a number
+  /// for each cluster, all different and none negative.
+  [[nodiscard]] Model renumbered(std::vector<int> numbers) const {
+    Model model = *this;
+    model.numbers_ = numbers;
+    std::sort(numbers.begin(), numbers.end());
+    if (numbers.size() != numbers_.size() || numbers[0] < 0 ||
+        std::adjacent_find(numbers.begin(), numbers.end()) != numbers.end()) {
+      detail::fail("the model needs ", numbers_.size(), " different numbers, none negative");
+    }
+    return model;
   }
 
  private:
   std::shared_ptr<const detail::Trained<Scalar>> trained_;
+  std::vector<int> numbers_;
 };
 
 namespace detail {
@@ -41,12 +63,12 @@ template <class Scalar, class Fit>
 Model<Scalar> model_of(const Data<Scalar>& data, const Fit& fit) {
   if (!data.scaling) {
     fail(
-        "fit_model needs coordinates to compare new points with; distances and neighbor_lists have "
-        "none");
+        "fit_model needs coordinates to compare new points with; distances, similarities and "
+        "neighbor_lists have none");
   }
   Spacing spacing;
   Result<Scalar> result = fit(spacing);
-  return Model(trained(std::move(spacing), *data.scaling, std::move(result)));
+  return Model(Trained<Scalar>{std::move(spacing), std::move(result)});
 }
 
 }  // namespace detail

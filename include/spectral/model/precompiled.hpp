@@ -6,7 +6,7 @@
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are keywords and types
 #define SPECTRAL_MODEL_TEMPLATES_FOR(keywords, Scalar) \
-  keywords Prediction predict(const Trained<Scalar>&, const Dense<Scalar>&, const Options&);
+  keywords Prediction predict(const Trained<Scalar>&, const NewPoints<Scalar>&, const Options&);
 
 #define SPECTRAL_MODEL_TEMPLATES(keywords)      \
   SPECTRAL_MODEL_TEMPLATES_FOR(keywords, float) \

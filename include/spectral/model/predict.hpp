@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "spectral/model/new_points.hpp"
 #include "spectral/model/spacing.hpp"
 #include "spectral/result.hpp"
 
@@ -22,14 +23,8 @@ namespace detail {
 template <class Scalar>
 struct Trained {
   Spacing spacing;
-  Scaling scaling;
   Result<Scalar> result;
 };
-
-template <class Scalar>
-Trained<Scalar> trained(Spacing spacing, Scaling scaling, Result<Scalar> result) {
-  return {std::move(spacing), scaling, std::move(result)};
-}
 
 struct Verdict {
   int label = 0;
@@ -62,53 +57,49 @@ inline Verdict vote(Span<const int> voters, Span<const double> lengths, Span<con
 }
 
 template <class Scalar>
-Prediction predict(const Trained<Scalar>& model, const Dense<Scalar>& given,
+Prediction predict(const Trained<Scalar>& model, const NewPoints<Scalar>& points,
                    const Options& options) {
-  const auto& space = dynamic_cast<const PointSpace<Scalar>&>(*model.spacing.space);
-  if (given.cols != space.points().cols) {
-    fail("the new points have ", given.cols, " columns; the model was fitted on ",
-         space.points().cols);
-  }
-  if (given.rows == 0) return {};
+  constexpr int most_voters = 5;
+  const Space& space = *model.spacing.space;
+  const Index size = checked_size(points, model.spacing.frame);
+  if (size == 0) return {};
   Run run(options);
   run.enter(Stage::search);
-  const auto rows = static_cast<std::size_t>(checked_count(given.rows));
-  const Dense<Scalar> points =
-      scaled(checked_points(given, false, run).points, model.scaling, model.spacing.unit, run);
-  // Searching near points one after another keeps the tree in the cache.
-  Array<int> order = sequence(points.rows);
-  if (points.cols <= most_ordered_columns && points.rows > 4096) {
-    const Array<KeyedRow> sorted = sorted_rows(points, run);
-    std::transform(sorted.begin(), sorted.end(), order.begin(), row_of);
-  }
+  const Queries queries = queries_of(points.given, model.spacing.frame, run);
 
-  Prediction prediction{std::vector<int>(rows), std::vector<float>(rows), {}};
-  Array<std::uint8_t> distant(points.rows);
+  // An empty row is not searched for. It keeps these values, as it would in a fit.
+  const auto rows = static_cast<std::size_t>(size);
+  const int lent = Span<const int>(model.result.labels)[space.rows()[0]];
+  Prediction prediction{std::vector<int>(rows, lent), std::vector<float>(rows), {}};
+  Array<std::uint8_t> distant(size, 1);
   const Span<int> labels(prediction.labels);
   const Span<float> confidence(prediction.confidence);
   constexpr Index batch = 1 << 16;
-  for (Index first = 0; first < points.rows; first += batch) {
+  for (Index first = 0; first < queries.order.size(); first += batch) {
     const Span<const int> chosen =
-        Span<const int>(order).slice(first, std::min(points.rows, first + batch));
-    const NeighborTable table =
-        space.search(points, chosen, std::min(5, space.size()), unlimited, false, run);
-    run.parallel_for(chosen.size(), 1024, [&](Index begin, Index end) {
+        Span<const int>(queries.order).slice(first, std::min(queries.order.size(), first + batch));
+    const NeighborTable table = space.nearest_to(
+        queries.coordinates, chosen, std::min(most_voters, space.size()), unlimited, false, run);
+    run.parallel_for(chosen.size(), 1024,
+                     [&, unrelated = space.unrelated()](Index begin, Index end) {
       for (Index q = begin; q < end; ++q) {
         const Span<const double> lengths = table.distances(q);
-        const Span<const int> voters = table.neighbors(q);
-        if (!(lengths[lengths.size() - 1] < 1e154)) {
+        if (!is_finite(lengths[lengths.size() - 1]) || lengths[lengths.size() - 1] >= 1e154) {
           fail("row ", chosen[q],
                " is too far from the training points for its distance to be computed");
         }
+        const Index related =
+            std::lower_bound(lengths.begin(), lengths.end(), unrelated) - lengths.begin();
+        const Span<const int> voters = table.neighbors(q).slice(0, std::max<Index>(1, related));
         const Verdict verdict =
             vote(voters, lengths, space.rows(), model.result.labels, model.result.confidence);
-        const bool beyond = lengths[0] > model.spacing.reach[voters[0]];
+        const bool beyond = related == 0 || lengths[0] > model.spacing.reach[voters[0]];
         labels[chosen[q]] = verdict.label;
         confidence[chosen[q]] = beyond ? 0 : verdict.confidence;
         distant[chosen[q]] = beyond ? 1 : 0;
       }
     });
-    run.advance(static_cast<double>(first + batch) / static_cast<double>(points.rows));
+    run.advance(static_cast<double>(first + batch) / static_cast<double>(size));
   }
   prediction.distant.assign(distant.begin(), distant.end());
   run.finish();

@@ -8,8 +8,9 @@ namespace spectral::detail {
 /// The training points, and how close to each a new point must be to count as one of their kind.
 struct Spacing {
   std::shared_ptr<const Space> space;
-  double unit = 1;
-  Array<double> reach;  ///< For each point of `space`, in its unit.
+  Frame frame;
+  std::uint64_t seed = 0;  ///< That `space` was built with.
+  Array<double> reach;     ///< For each point of `space`, in its unit.
 };
 
 /// The reach is a multiple of the point's mean distance to its neighbours. The multiple lies far
@@ -17,7 +18,8 @@ struct Spacing {
 /// dimension and wide in low.
 inline Spacing spacing_of(const Source& source, const Array<int>& vertex_of_row,
                           Geometry& geometry) {
-  Spacing spacing{source.space, source.unit, Array<double>(source.space->size(), 0.0)};
+  Spacing spacing{source.space, source.frame, geometry.run().options().seed,
+                  Array<double>(source.space->size(), 0.0)};
   if (source.space->size() == 1) return spacing;
   constexpr int neighbors = 10;
   // Copies say nothing of the spacing, so a geometry that keeps them apart cannot be reused.

@@ -6,23 +6,52 @@
 #include <functional>
 #include <memory>
 
+#include "spectral/space/containers.hpp"
 #include "spectral/space/given/list_space.hpp"
 #include "spectral/space/given/matrix_space.hpp"
-#include "spectral/space/source.hpp"
+#include "spectral/space/sparse/source.hpp"
 
 namespace spectral {
-namespace detail {
-
-template <class Matrix>
-using ScalarOf = typename std::remove_cvref_t<Matrix>::Scalar;
-
-}  // namespace detail
 
 /// A dense Eigen matrix, array, map or expression.
 template <class T>
 concept DenseMatrix = requires(const std::remove_cvref_t<T>& matrix) {
   []<class D>(const Eigen::DenseBase<D>&) {}(matrix);
 };
+
+/// An Eigen sparse matrix, map or expression, in either order and with any index type.
+template <class T>
+concept SparsePoints = requires(const std::remove_cvref_t<T>& matrix) {
+  []<class D>(const Eigen::SparseMatrixBase<D>&) {}(matrix);
+};
+
+/// A dense matrix, or a plain container of rows, which is copied.
+template <class T>
+concept DensePoints = DenseMatrix<T> || RangeOfRows<T>;
+
+namespace detail {
+
+template <class Matrix>
+using ScalarOf = typename std::remove_cvref_t<Matrix>::Scalar;
+
+template <DensePoints Points>
+auto view_of(Points&& points) {
+  if constexpr (DenseMatrix<Points>) {
+    return dense_view(std::forward<Points>(points));
+  } else {
+    return owning(matrix_of(points));
+  }
+}
+
+/// The caller's rows, unchecked, if there are any.
+template <class Scalar>
+using GivenRows = std::variant<std::monostate, Dense<Scalar>, SparseEntries>;
+
+/// A distance of two contiguous rows of a given length.
+template <class Scalar>
+using RowMetric = std::function<double(const Scalar*, const Scalar*, Index)>;
+
+}  // namespace detail
 
 /// Input with its metric, made by the functions below. It borrows a named matrix, which must
 /// outlive it, and owns a temporary one. Nothing is checked or copied before a fit.
@@ -36,59 +65,116 @@ struct Data {
   std::function<detail::Source(bool own, Run&)> open{};
   /// Empty when there are no coordinates.
   std::optional<detail::Scaling> scaling{};
+  detail::Measure measure = detail::Measure::euclidean;
+  detail::GivenRows<Scalar> given{};
+  detail::RowMetric<Scalar> own_metric{};
+
+  /// The caller's rows, if they are dense and under `euclidean` or `cosine`; otherwise null.
+  [[nodiscard]] const detail::Dense<Scalar>* coordinates() const {
+    const bool plain =
+        measure == detail::Measure::euclidean && scaling != detail::Scaling::standardized;
+    return plain ? std::get_if<detail::Dense<Scalar>>(&given) : nullptr;
+  }
 };
 
 namespace detail {
 
 template <class Scalar>
-Data<Scalar> point_data(const Dense<Scalar>& points, Scaling scaling,
+Data<Scalar> point_data(const Dense<Scalar>& points, const Frame& frame,
                         const std::type_identity_t<SpaceMaker<Scalar>>& make_space) {
-  return {points.rows, [=](bool own, Run& run) {
-    return open_points(points, scaling, make_space, own, run);
-  }, scaling};
+  const auto open = [=](bool own, Run& run) {
+    return open_points(points, frame, make_space, own, run);
+  };
+  return {points.rows, open, frame.scaling, frame.measure, points};
+}
+
+template <class Scalar>
+Data<Scalar> euclidean_data(const Dense<Scalar>& points, Scaling scaling) {
+  return point_data(points, {.scaling = scaling}, euclidean_space<Scalar>);
+}
+
+template <class Scalar>
+Data<Scalar> manhattan_data(const Dense<Scalar>& points) {
+  return point_data(points, {.scaling = Scaling::power_of_two, .measure = Measure::manhattan},
+                    manhattan_space<Scalar>);
+}
+
+/// The caller's metric on Eigen rows, as one on addresses.
+template <class Scalar, class Metric>
+auto on_addresses(Metric metric) {
+  return [metric](const Scalar* a, const Scalar* b, Index size) {
+    using Row = Eigen::Map<const Eigen::Matrix<Scalar, 1, Eigen::Dynamic>>;
+    return static_cast<double>(metric(Row(a, size), Row(b, size)));
+  };
+}
+
+template <class Scalar, class Metric>
+Data<Scalar> metric_data(const Dense<Scalar>& points, Metric metric) {
+  const auto measure = on_addresses<Scalar>(std::move(metric));
+  Data<Scalar> data = point_data(points, {.measure = Measure::own},
+                                 [measure](Dense<Scalar> checked, Array<int> rows, Run&) {
+    return std::make_shared<MetricSpace<Scalar, std::remove_const_t<decltype(measure)>>>(
+        std::move(checked), std::move(rows), measure);
+  });
+  data.own_metric = measure;
+  return data;
+}
+
+template <class Scalar>
+Data<Scalar> sparse_data(const SparseEntries& points, Scaling scaling) {
+  const auto open = [=](bool, Run& run) { return open_sparse<Scalar>(points, scaling, run); };
+  return {points.rows, open, scaling, Measure::euclidean, points};
 }
 
 }  // namespace detail
 
 /// A point per row, under |x - y|. This is what a bare matrix means.
-template <DenseMatrix Matrix>
-Data<detail::ScalarOf<Matrix>> euclidean(Matrix&& points) {
-  return detail::point_data(detail::dense_view(std::forward<Matrix>(points)),
-                            detail::Scaling::power_of_two,
-                            detail::euclidean_space<detail::ScalarOf<Matrix>>);
+template <DensePoints Points>
+auto euclidean(Points&& points) {
+  return detail::euclidean_data(detail::view_of(std::forward<Points>(points)),
+                                detail::Scaling::power_of_two);
+}
+
+template <SparsePoints Points>
+Data<detail::ScalarOf<Points>> euclidean(Points&& points) {
+  return detail::sparse_data<detail::ScalarOf<Points>>(
+      detail::sparse_view(std::forward<Points>(points)), detail::Scaling::power_of_two);
 }
 
 /// Directions: the distance is that of the unit vectors, sqrt(2 - 2 cos). No row may be zero.
-template <DenseMatrix Matrix>
-Data<detail::ScalarOf<Matrix>> cosine(Matrix&& points) {
-  return detail::point_data(detail::dense_view(std::forward<Matrix>(points)),
-                            detail::Scaling::unit_sphere,
-                            detail::euclidean_space<detail::ScalarOf<Matrix>>);
+template <DensePoints Points>
+auto cosine(Points&& points) {
+  return detail::euclidean_data(detail::view_of(std::forward<Points>(points)),
+                                detail::Scaling::unit_sphere);
+}
+
+/// The same for sparse rows, of which an empty one is a stray with confidence 0.
+template <SparsePoints Points>
+Data<detail::ScalarOf<Points>> cosine(Points&& points) {
+  return detail::sparse_data<detail::ScalarOf<Points>>(
+      detail::sparse_view(std::forward<Points>(points)), detail::Scaling::unit_sphere);
+}
+
+/// Euclidean, once each column is divided by its standard deviation. A constant column is left
+/// out. A model scales new points as it did its own.
+template <DensePoints Points>
+auto standardized(Points&& points) {
+  return detail::euclidean_data(detail::view_of(std::forward<Points>(points)),
+                                detail::Scaling::standardized);
 }
 
 /// The sum of absolute differences. Above 8 dimensions the search takes O(n^2) time.
-template <DenseMatrix Matrix>
-Data<detail::ScalarOf<Matrix>> manhattan(Matrix&& points) {
-  return detail::point_data(detail::dense_view(std::forward<Matrix>(points)),
-                            detail::Scaling::power_of_two,
-                            detail::manhattan_space<detail::ScalarOf<Matrix>>);
+template <DensePoints Points>
+auto manhattan(Points&& points) {
+  return detail::manhattan_data(detail::view_of(std::forward<Points>(points)));
 }
 
 /// The caller's distance `metric(a, b)` on two rows, each an `Eigen::Map` of a row vector. It must
-/// be symmetric and safe to call from several threads, and is called O(n^2) times.
-template <DenseMatrix Matrix, class Metric>
-Data<detail::ScalarOf<Matrix>> with_metric(Matrix&& points, Metric metric) {
-  using Scalar = detail::ScalarOf<Matrix>;
-  using Row = Eigen::Map<const Eigen::Matrix<Scalar, 1, Eigen::Dynamic>>;
-  const auto on_rows = [metric](const Scalar* a, const Scalar* b, Index size) {
-    return static_cast<double>(metric(Row(a, size), Row(b, size)));
-  };
-  return detail::point_data(
-      detail::dense_view(std::forward<Matrix>(points)), detail::Scaling::none,
-      [on_rows](detail::Dense<Scalar> checked, detail::Array<int> rows, Run&) {
-    return std::make_shared<detail::MetricSpace<Scalar, decltype(on_rows)>>(
-        std::move(checked), std::move(rows), on_rows);
-  });
+/// be symmetric and safe to call from several threads, and is called O(n^2) times. The rows may
+/// hold NaN, but each distance must be finite and not negative.
+template <DensePoints Points, class Metric>
+auto with_metric(Points&& points, Metric metric) {
+  return detail::metric_data(detail::view_of(std::forward<Points>(points)), std::move(metric));
 }
 
 /// A symmetric n x n matrix of distances.
@@ -117,8 +203,9 @@ Data<detail::ScalarOf<Lengths>> neighbor_lists(const Indices& indices, Lengths&&
 
 namespace detail {
 
-template <DenseMatrix Matrix>
-auto as_data(const Matrix& points) {
+template <class Points>
+  requires DensePoints<const Points&> || SparsePoints<Points>
+auto as_data(const Points& points) {
   return euclidean(points);
 }
 
@@ -129,8 +216,9 @@ Data<Scalar> as_data(const Data<Scalar>& data) {
 
 }  // namespace detail
 
-/// What `fit` takes: a dense matrix with a point per row, or `Data`.
+/// What `fit` takes: a dense or sparse matrix with a point per row, a range of rows, or `Data`.
 template <class T>
-concept Input = requires(const T& input) { detail::as_data(input); };
+concept Input = DensePoints<const T&> || SparsePoints<T> ||
+                requires(const T& input) { []<class Scalar>(const Data<Scalar>&) {}(input); };
 
 }  // namespace spectral

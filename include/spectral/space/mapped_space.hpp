@@ -19,9 +19,21 @@ class MappedSpace final : public Space {
   [[nodiscard]] int most_neighbors() const override {
     return inner_->most_neighbors() + size() - inner_->size();
   }
+  [[nodiscard]] double unrelated() const override { return inner_->unrelated() * unit_; }
 
   [[nodiscard]] Index columns() const override { return inner_->columns(); }
+  [[nodiscard]] bool is_sparse() const override { return inner_->is_sparse(); }
   void read(int i, double* out) const override { inner_->read(point_of_[i], out); }
+  void add(int i, double weight, double* sum) const override {
+    inner_->add(point_of_[i], weight, sum);
+  }
+  [[nodiscard]] double squared_length(int i) const override {
+    return inner_->squared_length(point_of_[i]);
+  }
+  void multiply(Span<const int> chosen, const RowMatrix<double>& right,
+                double* out) const override {
+    inner_->multiply(points_at(chosen), right, out);
+  }
 
   void distances(int i, Span<const int> others, double* out) const override {
     constexpr Index batch = 64;

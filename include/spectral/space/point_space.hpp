@@ -18,34 +18,32 @@ class PointSpace : public Space {
   [[nodiscard]] const Scalar* point(Index i) const { return points_.row(rows()[i]); }
 
   [[nodiscard]] Index columns() const override { return points_.cols; }
-  void read(int i, double* out) const override { std::copy_n(point(i), points_.cols, out); }
+  void read(int i, double* out) const override {
+    for_each_index(points_.cols, [out, row = point(i)](Index j) { out[j] = row[j]; });
+  }
 
-  /// The `count` nearest points within `limit` for each of the rows `chosen` of `queries`.
-  /// Unless `exact`, it may be as approximate as `nearest` was.
+  void add(int i, double weight, double* sum) const override {
+    with_widest_vectors([=, row = point(i), size = points_.cols](auto) {
+      for_each_index(size, [=](Index j) SPECTRAL_INLINE_LAMBDA { sum[j] += weight * row[j]; });
+    });
+  }
+
+  [[nodiscard]] double squared_length(int i) const override {
+    return detail::squared_length(point(i), points_.cols);
+  }
+
+  [[nodiscard]] Coordinates coordinates() const override { return points_; }
+
+  NeighborTable nearest_to(const Coordinates& queries, Span<const int> chosen, int count,
+                           double limit, bool exact, Run& run) const override {
+    return search(std::get<Dense<Scalar>>(queries), chosen, count, limit, exact, run);
+  }
+
+  /// `nearest_to` for this scalar.
   virtual NeighborTable search(const Dense<Scalar>& queries, Span<const int> chosen, int count,
                                double limit, bool exact, Run& run) const = 0;
 
- protected:
-  /// `nearest_among` for a space whose index pays for itself over many queries.
-  NeighborTable search_subset(Span<const int> targets, Span<const int> queries, int count,
-                              double limit, Run& run) const {
-    if (queries.size() <= 32) return Space::nearest_among(targets, queries, count, limit, run);
-    const std::shared_ptr<const Space> subset = subspace(rows_at(targets), run);
-    NeighborTable table = dynamic_cast<const PointSpace&>(*subset).search(points_, rows_at(queries),
-                                                                          count, limit, true, run);
-    for (Index q = 0; q < queries.size(); ++q) {
-      for (int& neighbor : table.neighbors(q)) neighbor = neighbor < 0 ? -1 : targets[neighbor];
-    }
-    return table;
-  }
-
  private:
-  [[nodiscard]] Array<int> rows_at(Span<const int> chosen) const {
-    Array<int> found(chosen);
-    for (int& item : found) item = rows()[item];
-    return found;
-  }
-
   Dense<Scalar> points_;
 };
 

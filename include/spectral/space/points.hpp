@@ -1,7 +1,10 @@
 #pragma once
 
+#include <bit>
 #include <cmath>
+#include <limits>
 #include <memory>
+#include <optional>
 
 #include "spectral/core/multiply.hpp"
 #include "spectral/core/run.hpp"
@@ -16,14 +19,14 @@ struct Dense : Strided<Scalar> {
   [[nodiscard]] Scalar operator()(Index i, Index j) const {
     return this->data[i * this->row_step + j * this->col_step];
   }
-  /// The start of row i, which is contiguous once the matrix has passed `checked_points`.
+  /// The start of row i, which is contiguous once the matrix has passed `contiguous`.
   [[nodiscard]] const Scalar* row(Index i) const { return this->data + i * this->row_step; }
 };
 
 template <class Scalar>
-Dense<Scalar> owning(RowMatrix<Scalar> matrix) {
-  const auto owner = std::make_shared<const RowMatrix<Scalar>>(std::move(matrix));
-  return {strided(*owner), owner};
+Dense<Scalar> owning(Block<Scalar> matrix) {
+  const auto owner = std::make_shared<const Block<Scalar>>(std::move(matrix));
+  return {strided<Scalar>(*owner), owner};
 }
 
 /// Borrows a matrix, map or block. A temporary matrix is taken over, and an expression evaluated.
@@ -57,16 +60,57 @@ inline int checked_count(Index points) {
   return static_cast<int>(points);
 }
 
-/// The largest magnitude in a row, or NaN if the row is not finite.
+template <class Scalar>
+using BitsOf = std::conditional_t<sizeof(Scalar) == 4, std::int32_t, std::int64_t>;
+
+/// The largest magnitude in a row, which is not finite if any value is not. Magnitudes compare as
+/// their bits do, whatever the compiler may assume of NaN.
 template <class Scalar>
 double magnitude(const Scalar* row, Index size) {
-  if (size > lanes) {
-    const Eigen::Map<const Eigen::Array<Scalar, Eigen::Dynamic, 1>> values(row, size);
-    return values.abs().maxCoeff() + (values * Scalar{0}).sum();
+  using Bits = BitsOf<Scalar>;
+  const auto raise = [row](Bits& most, Index j) SPECTRAL_INLINE_LAMBDA {
+    const Bits bits = std::bit_cast<Bits>(row[j]) & std::numeric_limits<Bits>::max();
+    most = bits > most ? bits : most;
+  };
+  Bits largest = 0;
+  const Index whole = size < 4 * lanes ? 0 : size / lanes * lanes;
+  if (whole > 0) {
+    with_widest_vectors([&](auto) {
+      std::array<Bits, lanes> most{};
+      for (Index first = 0; first < whole; first += lanes) {
+        for_columns(lanes,
+                    [&](Index c) SPECTRAL_INLINE_LAMBDA { raise(most.data()[c], first + c); });
+      }
+      largest = *std::max_element(most.begin(), most.end());
+    });
   }
-  Scalar largest = 0;
-  for (Index j = 0; j < size; ++j) largest = std::max(largest, std::abs(row[j])) + row[j] * 0;
-  return largest;
+  for (Index j = whole; j < size; ++j) raise(largest, j);
+  return std::bit_cast<Scalar>(largest);
+}
+
+inline void check_coordinate(double value, Index row, Index column) {
+  if (!is_finite(value)) {
+    fail("row ", row, ", column ", column, " is ", value, "; every coordinate must be finite");
+  }
+}
+
+template <class Scalar>
+double squared_length(const Scalar* row, Index size) {
+  double squares = 0;
+  for (Index j = 0; j < size; ++j) squares += double{row[j]} * double{row[j]};
+  return squares;
+}
+
+/// Moves a finite row onto the unit sphere. False if it is zero.
+template <class Scalar>
+bool normalize(Scalar* row, Index size) {
+  const double largest = magnitude(row, size);
+  if (largest == 0) return false;
+  // Two steps keep the squares in range. Exact multiples of a point give the very same row.
+  Eigen::Map<Eigen::Array<Scalar, Eigen::Dynamic, 1>> values(row, size);
+  values /= static_cast<Scalar>(largest);
+  values *= static_cast<Scalar>(1 / std::sqrt(squared_length(row, size)));
+  return true;
 }
 
 /// A row-major copy in which `edit(i, row)` may change each row.
@@ -75,7 +119,7 @@ Dense<Scalar> copy_of(const Dense<Scalar>& points, Run& run, const Edit& edit) {
   run.require_memory(
       sizeof(Scalar) * static_cast<double>(points.rows) * static_cast<double>(points.cols),
       "a copy of the points", "pass fewer of them");
-  RowMatrix<Scalar> copy = allocate<Scalar>(points.rows, points.cols);
+  Block<Scalar> copy = allocate<Scalar>(points.rows, points.cols);
   run.parallel_for(points.rows, std::max<Index>(32, grain_for(points.cols)),
                    [&](Index begin, Index end) {
     const Index stripe = points.col_step == 1 ? points.cols : 16;
@@ -91,55 +135,37 @@ Dense<Scalar> copy_of(const Dense<Scalar>& points, Run& run, const Edit& edit) {
   return owning(std::move(copy));
 }
 
-template <class Scalar>
-struct CheckedPoints {
-  Dense<Scalar> points;  ///< Finite, with contiguous rows.
-  double magnitude;      ///< The largest absolute coordinate.
-};
-
 /// Copies the points only if their rows are not contiguous, or if `own` asks for it.
 template <class Scalar>
-CheckedPoints<Scalar> checked_points(Dense<Scalar> points, bool own, Run& run) {
+Dense<Scalar> contiguous(const Dense<Scalar>& points, bool own, Run& run) {
   if (points.cols < 1) fail("the points have 0 columns; they need at least 1");
-  if ((points.col_step != 1 && points.cols > 1) || (own && !points.owner)) {
-    points = copy_of(points, run, [](Index, Scalar*) {});
-  }
+  const bool copy = (points.col_step != 1 && points.cols > 1) || (own && !points.owner);
+  return copy ? copy_of(points, run, [](Index, Scalar*) {}) : points;
+}
+
+/// The largest absolute coordinate of contiguous points. One that is not finite is an error, or if
+/// such are `allowed` gives no value.
+template <class Scalar>
+std::optional<double> checked_magnitude(const Dense<Scalar>& points, bool allowed, Run& run) {
   const Index grain = grain_for(points.cols / 4);
   Array<double> largest(divide_up(points.rows, grain) + 1, 0.0);
   run.parallel_for(points.rows, grain, [&](Index begin, Index end) {
-    double most = 0;
-    for (Index i = begin; i < end && !std::isnan(most); ++i) {
-      most = std::max(magnitude(points.row(i), points.cols), most);
+    const Index together = points.row_step == points.cols ? end - begin : 1;
+    std::array<double, 2> most{};
+    for (Index i = begin; i < end; i += together) {
+      most[1] = magnitude(points.row(i), together * points.cols);
+      most[0] = magnitude(most.data(), 2);
     }
-    largest[begin / grain] = most;
+    largest[begin / grain] = most[0];
   });
   for (Index part = 0; part < largest.size(); ++part) {
-    for (Index at = part * grain * points.cols; std::isnan(largest[part]); ++at) {
-      const Scalar value = points(at / points.cols, at % points.cols);
-      if (!std::isfinite(value)) {
-        fail("row ", at / points.cols, ", column ", at % points.cols, " is ", value,
-             "; every coordinate must be finite");
-      }
+    for (Index at = part * grain * points.cols; !is_finite(largest[part]); ++at) {
+      if (allowed) return std::nullopt;
+      check_coordinate(points(at / points.cols, at % points.cols), at / points.cols,
+                       at % points.cols);
     }
   }
-  return {points, *std::max_element(largest.begin(), largest.end())};
-}
-
-/// The points moved onto the unit sphere.
-template <class Scalar>
-Dense<Scalar> directions_of(const Dense<Scalar>& points, Run& run) {
-  return copy_of(points, run, [&](Index i, Scalar* row) {
-    const double largest = magnitude(row, points.cols);
-    if (largest == 0) {
-      fail("row ", i, " is zero, so it has no direction; the cosine needs one in every row");
-    }
-    // Two steps keep the squares in range. Exact multiples of a point give the very same row.
-    Eigen::Map<Eigen::Array<Scalar, Eigen::Dynamic, 1>> values(row, points.cols);
-    values /= static_cast<Scalar>(largest);
-    double squares = 0;
-    for (Index j = 0; j < points.cols; ++j) squares += double{row[j]} * double{row[j]};
-    values *= static_cast<Scalar>(1 / std::sqrt(squares));
-  });
+  return magnitude(largest.data(), largest.size());
 }
 
 }  // namespace spectral::detail

@@ -8,6 +8,7 @@
 
 #include "spectral/core/random.hpp"
 #include "spectral/space/points.hpp"
+#include "spectral/space/sparse/rows.hpp"
 
 namespace spectral::detail {
 
@@ -95,36 +96,47 @@ class CurveKey {
   std::array<std::uint64_t, 256> spread_{};
 };
 
+/// The bits of a value, with one pattern for both zeros.
+template <class Scalar>
+BitsOf<Scalar> value_bits(Scalar value) {
+  const auto bits = std::bit_cast<BitsOf<Scalar>>(value);
+  return std::is_floating_point_v<Scalar> && bits == std::numeric_limits<BitsOf<Scalar>>::min()
+             ? 0
+             : bits;
+}
+
 template <class Scalar>
 std::uint64_t hash_key(const Scalar* row, Index size) {
-  using Bits = std::conditional_t<sizeof(Scalar) == 4, std::uint32_t, std::uint64_t>;
   // Rows with one key are compared whole, so a long row is hashed on a part of it.
   std::uint64_t hash = 0;
   for (Index j = 0; j < size; j += 1 + size / 64) {
-    hash = (std::rotl(hash, 23) ^ std::bit_cast<Bits>(row[j] + Scalar{0})) *
-           0x9e3779b97f4a7c15U;  // -0 + 0 is 0
+    hash = (std::rotl(hash, 23) ^ static_cast<std::uint64_t>(value_bits(row[j]))) *
+           0x9e3779b97f4a7c15U;
   }
   return scramble(hash) >> 32U;
 }
 
-/// The rows in an order in which equal rows are adjacent, and near rows too in low dimension.
 template <class Scalar>
-Array<KeyedRow> sorted_rows(const Dense<Scalar>& points, Run& run) {
-  Array<KeyedRow> items(points.rows);
-  const auto fill = [&](const auto& key) {
-    run.parallel_for(points.rows, grain_for(8), [&](Index begin, Index end) {
-      for (Index i = begin; i < end; ++i) {
-        items[i] = (key(points.row(i)) << 32U) | static_cast<std::uint64_t>(i);
-      }
-    });
-  };
-  if (points.cols <= most_ordered_columns) {
-    fill(CurveKey<Scalar>(points));
-  } else {
-    fill([&](const Scalar* row) { return hash_key(row, points.cols); });
-  }
+std::uint64_t hash_key(const SparseRow<Scalar>& row) {
+  return hash_key(row.terms.data(), row.terms.size()) ^ hash_key(row.values, row.terms.size());
+}
+
+/// The rows below `count`, ordered by `key(row)`, which has 32 bits.
+template <class Key>
+Array<KeyedRow> sorted_by(Index count, const Key& key, Run& run) {
+  Array<KeyedRow> items(count);
+  run.parallel_for(count, grain_for(8), [&](Index begin, Index end) {
+    for (Index i = begin; i < end; ++i) items[i] = (key(i) << 32U) | static_cast<std::uint64_t>(i);
+  });
   sort_by_key(items, run);
   return items;
+}
+
+/// Finite rows of low dimension in an order in which equal ones are adjacent, and near ones close.
+template <class Scalar>
+Array<KeyedRow> sorted_along_curve(const Dense<Scalar>& points, Run& run) {
+  const CurveKey<Scalar> curve(points);
+  return sorted_by(points.rows, [&](Index i) { return curve(points.row(i)); }, run);
 }
 
 }  // namespace spectral::detail

@@ -8,6 +8,7 @@
 #include "spectral/space/cells/cell_space.hpp"
 #include "spectral/space/distinct.hpp"
 #include "spectral/space/given/metric_space.hpp"
+#include "spectral/space/spreads.hpp"
 #include "spectral/space/tree/kd_space.hpp"
 
 namespace spectral::detail {
@@ -17,39 +18,31 @@ struct Source {
   std::shared_ptr<const Space> space;
   Array<int> point_of_row;
   double unit = 1;  ///< A distance in `space` times this is in the caller's unit.
+  /// The empty rows of a sparse matrix under the cosine, ascending. They are no points, and must
+  /// count for nothing; `point_of_row` lends them point 0 only for its label.
+  Array<int> empty_rows{};
+  Frame frame{};
 };
-
-enum class Scaling : std::uint8_t { none, power_of_two, unit_sphere };
-
-/// The coordinates that are searched, given checked ones that are to be divided by `unit`.
-template <class Scalar>
-Dense<Scalar> scaled(const Dense<Scalar>& points, Scaling scaling, double unit, Run& run) {
-  if (scaling == Scaling::unit_sphere) return directions_of(points, run);
-  if (unit == 1) return points;
-  return copy_of(points, run, [&](Index, Scalar* row) {
-    for (Index j = 0; j < points.cols; ++j) row[j] = static_cast<Scalar>(row[j] / unit);
-  });
-}
 
 template <class Scalar>
 using SpaceMaker = std::function<std::shared_ptr<const Space>(Dense<Scalar>, Array<int>, Run&)>;
 
+/// `frame` names the scaling and the measure; the rest of it is filled in.
 template <class Scalar>
-Source open_points(const Dense<Scalar>& given, Scaling scaling,
-                   const SpaceMaker<Scalar>& make_space, bool own, Run& run) {
-  const auto [checked, largest] =
-      checked_points(given, own && scaling != Scaling::unit_sphere, run);
-  double unit = 1;
-  if (scaling == Scaling::power_of_two && largest > 0 && (largest > 1e100 || largest < 1e-100)) {
-    if (largest > 1e300 || largest < 1e-300) {
-      fail("the largest coordinate is ", largest, "; it must be from 1e-300 to 1e300");
-    }
-    unit = std::ldexp(1.0, std::ilogb(largest) - (largest > 1 ? 300 : 0));  // squares stay in range
-  }
-  const Dense<Scalar> points = scaled(checked, scaling, unit, run);
-  Distinct distinct = distinct_points(points, run);
-  return {make_space(points, std::move(distinct.rows), run), std::move(distinct.point_of_row),
-          unit};
+Source open_points(const Dense<Scalar>& given, Frame frame, const SpaceMaker<Scalar>& make_space,
+                   bool own, Run& run) {
+  const Dense<Scalar> rows = contiguous(given, own && !frame.moves_points(), run);
+  // The caller's metric may be there to handle missing values.
+  const std::optional<double> largest = checked_magnitude(rows, frame.measure == Measure::own, run);
+  frame.columns = rows.cols;
+  if (largest && frame.scaling == Scaling::power_of_two) frame.unit = unit_for(*largest);
+  if (frame.scaling == Scaling::standardized) measure_columns(rows, frame, run);
+  const Dense<Scalar> points = framed(rows, frame, run);
+  Distinct distinct = distinct_points(points, largest.has_value(), run);
+  return {.space = make_space(points, std::move(distinct.rows), run),
+          .point_of_row = std::move(distinct.point_of_row),
+          .unit = frame.unit,
+          .frame = std::move(frame)};
 }
 
 /// For points of at most `MostDims` coordinates.
@@ -73,18 +66,22 @@ std::shared_ptr<const Space> euclidean_space(Dense<Scalar> points, Array<int> ro
   return std::make_shared<CellSpace<Scalar>>(std::move(points), std::move(rows), run);
 }
 
+struct ManhattanDistance {
+  template <class Scalar>
+  double operator()(const Scalar* a, const Scalar* b, Index size) const {
+    using Row = Eigen::Map<const Vector<Scalar>>;
+    return (Row(a, size) - Row(b, size)).cwiseAbs().sum();
+  }
+};
+
 template <class Scalar>
 std::shared_ptr<const Space> manhattan_space(Dense<Scalar> points, Array<int> rows, Run& run) {
   if (points.cols <= most_ordered_columns) {
     return kd_space<Scalar, ManhattanNorm, most_ordered_columns>(std::move(points), std::move(rows),
                                                                  run);
   }
-  const auto metric = [](const Scalar* a, const Scalar* b, Index size) -> double {
-    using Row = Eigen::Map<const Vector<Scalar>>;
-    return (Row(a, size) - Row(b, size)).cwiseAbs().sum();
-  };
-  return std::make_shared<MetricSpace<Scalar, decltype(metric)>>(std::move(points), std::move(rows),
-                                                                 metric);
+  return std::make_shared<MetricSpace<Scalar, ManhattanDistance>>(
+      std::move(points), std::move(rows), ManhattanDistance{});
 }
 
 }  // namespace spectral::detail

@@ -1,11 +1,22 @@
 #pragma once
 
+#include <variant>
+
 #include "spectral/core/groups.hpp"
 #include "spectral/space/neighbor_table.hpp"
+#include "spectral/space/points.hpp"
+#include "spectral/space/sparse/rows.hpp"
 
 namespace spectral::detail {
 
-inline bool is_distance(double value) { return value >= 0 && value < unlimited; }
+inline bool is_distance(double value) { return is_finite(value) && value >= 0; }
+
+/// Rows as a space holds them, if it holds any.
+using Coordinates =
+    std::variant<std::monostate, Dense<float>, Dense<double>, Sparse<float>, Sparse<double>>;
+
+/// The effort of a search that looks everywhere.
+inline constexpr Index full_effort = std::numeric_limits<Index>::max();
 
 /// Points that can be asked for their distances, a batch at a time. Only `distances` must be
 /// given: the searches default to brute force on it.
@@ -26,10 +37,41 @@ class Space {
   [[nodiscard]] virtual bool measurable() const { return true; }
   [[nodiscard]] virtual int most_neighbors() const { return size() - 1; }
 
+  /// The distance of two points that have nothing in common, as two documents that share no term.
+  /// Such points only fill up each other's lists, and an edge between them means nothing.
+  [[nodiscard]] virtual double unrelated() const { return unlimited; }
+
   /// How many coordinates a point has, if means of points make sense; otherwise 0.
   [[nodiscard]] virtual Index columns() const { return 0; }
+  /// If so, `read` costs far more than the three calls after it.
+  [[nodiscard]] virtual bool is_sparse() const { return false; }
   /// Writes the coordinates of point i, in a unit in which their squares do not overflow.
   virtual void read(int /*i*/, double* /*out*/) const {}
+  /// Adds `weight` times those coordinates to `sum`.
+  virtual void add(int /*i*/, double /*weight*/, double* /*sum*/) const {}
+  [[nodiscard]] virtual double squared_length(int /*i*/) const { return 0; }
+  /// Writes the coordinates of some points times `right`, whose width is a multiple of `lanes`.
+  virtual void multiply(Span<const int> chosen, const RowMatrix<double>& right, double* out) const {
+    RowMatrix<double> left(chosen.size(), columns());
+    for (Index q = 0; q < chosen.size(); ++q) read(chosen[q], &left(q, 0));
+    detail::multiply(strided(left), right.data(), out, right.cols());
+  }
+
+  /// The matrix that `rows` refers to.
+  [[nodiscard]] virtual Coordinates coordinates() const { return {}; }
+
+  /// The `count` nearest points within `limit` for each of the rows `chosen` of `queries`, which
+  /// are of the kind of `coordinates`. Unless `exact`, the search takes the `effort` of `nearest`.
+  virtual NeighborTable nearest_to(const Coordinates& /*queries*/, Span<const int> /*chosen*/,
+                                   int /*count*/, double /*limit*/, bool /*exact*/,
+                                   Run& /*run*/) const {
+    fail("these points have no coordinates to compare new points with");
+  }
+
+  /// How hard an approximate search looks, in the method's own unit. `nearest` finds out what is
+  /// enough during the fit, and a saved model restores it.
+  [[nodiscard]] Index effort() const { return effort_; }
+  void set_effort(Index effort) const { effort_ = effort; }
 
   /// The same kind of space on some of its rows, in their order. Every measurable source has one.
   // NOLINTNEXTLINE(performance-unnecessary-value-param): the overrides keep the rows
@@ -108,6 +150,25 @@ class Space {
   }
 
  protected:
+  [[nodiscard]] Array<int> rows_at(Span<const int> chosen) const {
+    Array<int> found(chosen);
+    for (int& item : found) item = rows_[item];
+    return found;
+  }
+
+  /// `nearest_among` for a space whose index pays for itself over many queries.
+  NeighborTable search_subset(Span<const int> targets, Span<const int> queries, int count,
+                              double limit, Run& run) const {
+    if (queries.size() <= 32) return Space::nearest_among(targets, queries, count, limit, run);
+    NeighborTable table =
+        subspace(rows_at(targets), run)
+            ->nearest_to(coordinates(), rows_at(queries), count, limit, true, run);
+    for (Index q = 0; q < queries.size(); ++q) {
+      for (int& neighbor : table.neighbors(q)) neighbor = neighbor < 0 ? -1 : targets[neighbor];
+    }
+    return table;
+  }
+
   /// Brute force. `measure(q, targets, out)` gives the distances from query q.
   NeighborTable scan(Span<const int> targets, Index queries, int count, double limit,
                      Callback<void(Index, Span<const int>, double*)> measure, Run& run) const {
@@ -134,6 +195,7 @@ class Space {
 
  private:
   Array<int> rows_;
+  mutable Index effort_ = full_effort;
 };
 
 }  // namespace spectral::detail

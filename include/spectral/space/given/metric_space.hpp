@@ -37,7 +37,7 @@ class MetricSpace final : public PointSpace<Scalar> {
  private:
   double measure(const Scalar* from, int j, int from_row) const {
     const double distance = metric_(from, this->point(j), this->points().cols);
-    if (!(distance >= 0 && distance < unlimited)) {
+    if (!is_distance(distance)) {
       fail("the metric gave ", distance, " for rows ", from_row, " and ", this->rows()[j],
            "; a distance must be finite and not negative");
     }
