@@ -23,43 +23,18 @@ class Methods {
   [[nodiscard]] Index block_width() const { return goal_.block_width(); }
   /// The dimension of the space that is searched.
   [[nodiscard]] Index room() const { return op_.size() - op_.nullity(); }
-  const Hierarchy& levels() { return levels_ ? *levels_ : levels_.emplace(op_, run_); }
+  template <class = void>
+  const Hierarchy& levels();
+
+  /// Tries a method for `budget` steps, unless an earlier one has succeeded.
+  /// A template only so that it can be precompiled.
+  template <class = void>
+  void attempt(Solver method, int budget);
 
   /// Tries this method alone and at length, or the dense one if the block has no room.
   void insist_on(Solver method) {
     constexpr int patience = 100000;
     attempt(room() <= 2 * block_width() ? Solver::dense : method, patience);
-  }
-
-  /// Tries a method for `budget` steps, unless an earlier one has succeeded.
-  void attempt(Solver method, int budget) {
-    if (modes_) return;
-    run_.report().solver = method;
-    if (method == Solver::dense) {
-      modes_ = dense_modes(op_, goal_.wanted + goal_.spare, run_);
-      polish(op_, *modes_, goal_.wanted, run_);
-    } else if (method == Solver::lanczos) {
-      require_blocks<double>(4);
-      modes_ = lanczos_modes<double>(op_, goal_, budget, run_);
-      if (modes_) polish(op_, *modes_, goal_.wanted, run_);
-      if (modes_ && !(modes_->residual <= std::max(1e-9, goal_.tolerance))) modes_.reset();
-    } else if (method == Solver::chebyshev) {
-      require_blocks<double>(3);
-      if (float_suffices_) {
-        modes_ = chebyshev_modes<float>(op_, goal_, std::min(budget, 2000), run_);
-      }
-      if (!modes_ && (!float_suffices_ || budget > 2000)) {
-        modes_ = chebyshev_modes<double>(op_, goal_, budget, run_);
-      }
-    } else {
-      if (float_suffices_) {
-        require_blocks<float>(7);
-        modes_ = multilevel_modes<float>(levels(), goal_, 50, run_);
-      }
-      if (modes_) return;
-      require_blocks<double>(7);
-      modes_ = multilevel_modes<double>(levels(), goal_, std::min(budget, 2000), run_);
-    }
   }
 
   /// Throws `ConvergenceError` if no attempt succeeded.
@@ -89,5 +64,41 @@ class Methods {
   std::optional<Hierarchy> levels_;
   std::optional<Modes> modes_;
 };
+
+template <class>
+const Hierarchy& Methods::levels() {
+  return levels_ ? *levels_ : levels_.emplace(op_, run_);
+}
+
+template <class>
+void Methods::attempt(Solver method, int budget) {
+  if (modes_) return;
+  run_.report().solver = method;
+  if (method == Solver::dense) {
+    modes_ = dense_modes(op_, goal_.wanted + goal_.spare, run_);
+    polish(op_, *modes_, goal_.wanted, run_);
+  } else if (method == Solver::lanczos) {
+    require_blocks<double>(4);
+    modes_ = lanczos_modes<double>(op_, goal_, budget, run_);
+    if (modes_) polish(op_, *modes_, goal_.wanted, run_);
+    if (modes_ && !(modes_->residual <= std::max(1e-9, goal_.tolerance))) modes_.reset();
+  } else if (method == Solver::chebyshev) {
+    require_blocks<double>(3);
+    if (float_suffices_) {
+      modes_ = chebyshev_modes<float>(op_, goal_, std::min(budget, 2000), run_);
+    }
+    if (!modes_ && (!float_suffices_ || budget > 2000)) {
+      modes_ = chebyshev_modes<double>(op_, goal_, budget, run_);
+    }
+  } else {
+    if (float_suffices_) {
+      require_blocks<float>(7);
+      modes_ = multilevel_modes<float>(levels(), goal_, 50, run_);
+    }
+    if (modes_) return;
+    require_blocks<double>(7);
+    modes_ = multilevel_modes<double>(levels(), goal_, std::min(budget, 2000), run_);
+  }
+}
 
 }  // namespace spectral::detail
