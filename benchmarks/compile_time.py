@@ -1,6 +1,5 @@
 """How long the README's program takes to compile at -O2, and what changes that."""
 
-import argparse
 import json
 import os
 import shlex
@@ -10,7 +9,7 @@ from pathlib import Path
 
 import ours
 from problem import ROOT
-from tables import table
+from tables import command_line, publish, table
 
 SECOND_PIPELINE = """
 std::vector<int> second_pipeline(const Eigen::MatrixXd& points) {
@@ -24,7 +23,7 @@ std::vector<int> second_pipeline(const Eigen::MatrixXd& points) {
 def compiler_command() -> list[str]:
     """The compiler and the search paths that CMake found."""
     entries = json.loads((ours.configured("O2") / "compile_commands.json").read_text())
-    entry = next(e for e in entries if e["file"].endswith("spectral_precompiled.cpp"))
+    entry = next(e for e in entries if e["file"].endswith("spectral_precompiled_core.cpp"))
     words = shlex.split(entry["command"])
     return [
         word for word in words[: words.index("-o")] if not word.startswith(("-W", "-DSPECTRAL"))
@@ -47,16 +46,16 @@ def seconds_to_compile(source: str, *flags: str) -> float:
 
 
 def main() -> None:
-    argparse.ArgumentParser(prog="benchmarks/run compile_time", description=__doc__).parse_args()
+    args = command_line("compile_time", __doc__).parse_args()
     program = (ROOT / "examples/quick_start.cpp").read_text()
     once = "-DSPECTRAL_PRECOMPILED"
     seconds = {
         "examples/quick_start.cpp": seconds_to_compile(program),
         "with a second pipeline type": seconds_to_compile(program + SECOND_PIPELINE),
         "with `SPECTRAL_PRECOMPILED`": seconds_to_compile(program, once),
-        "the precompiled part": seconds_to_compile("#include <spectral/instantiate.hpp>", once),
+        "the precompiled parts": seconds_to_compile("#include <spectral/instantiate.hpp>", once),
     }
-    print(table("Compile time at -O2", ["Source", "Seconds"], seconds.items()), end="")
+    publish({"compile-time": table(["Source", "Seconds"], seconds.items())}, write=args.write)
 
 
 if __name__ == "__main__":

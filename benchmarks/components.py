@@ -1,10 +1,11 @@
 """Times the hand-written parts beside the library calls they replace, and the solver's methods."""
 
-import argparse
 import subprocess
 
 import ours
+from tables import command_line, publish
 
 if __name__ == "__main__":
-    argparse.ArgumentParser(prog="benchmarks/run components", description=__doc__).parse_args()
-    subprocess.run([ours.program("benchmarks/spectral-components-benchmark")], check=True)
+    args = command_line("components", __doc__).parse_args()
+    program = ours.program("benchmarks/spectral-components-benchmark")
+    publish({"components": subprocess.check_output([program], text=True)}, write=args.write)

@@ -8,6 +8,8 @@ import warnings
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import nullcontext
+from functools import cache
 from multiprocessing import get_context
 from pathlib import Path
 from unittest.mock import patch
@@ -24,17 +26,27 @@ def _call_with_limit[T](call: Callable[[], T], seconds: float) -> T:
     return result
 
 
-def isolated[T](call: Callable[[], T], seconds: float) -> T:
-    """Raises TimeoutError if the process is stopped or dies."""
+def _new_process() -> ProcessPoolExecutor:
     context = get_context("forkserver")
-    context.set_forkserver_preload(["peers"])
-    with patch.dict(os.environ), ProcessPoolExecutor(1, context) as pool:
+    context.set_forkserver_preload(["timed_peers"])
+    return ProcessPoolExecutor(1, context)
+
+
+_kept_process = cache(_new_process)
+
+
+def isolated[T](call: Callable[[], T], seconds: float, *, keep_process: bool = False) -> T:
+    """Raises TimeoutError if the process is stopped or dies. Calls that keep it share one."""
+    own = nullcontext(_kept_process()) if keep_process else _new_process()
+    with patch.dict(os.environ), own as process:
         # These would keep OpenBLAS from choosing its best kernels for the processor.
         os.environ.pop("OPENBLAS_CORETYPE", None)
         os.environ.pop("OPENBLAS_L2_SIZE", None)
         try:
-            return pool.submit(_call_with_limit, call, seconds).result()
+            return process.submit(_call_with_limit, call, seconds).result()
         except BrokenProcessPool as error:
+            if keep_process:
+                _kept_process.cache_clear()
             raise TimeoutError from error
 
 

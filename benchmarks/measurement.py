@@ -4,13 +4,19 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from sklearn.metrics import adjusted_rand_score, normalized_mutual_info_score
+from sklearn.metrics import (
+    adjusted_mutual_info_score,
+    adjusted_rand_score,
+    normalized_mutual_info_score,
+)
 
 from problem import Array
 
+type Metric = Callable[[Array, Array], float]
+
 # Both sides keep the best of up to MAX_RUNS runs, and start no new run after so many seconds.
 MAX_RUNS = 10
-REPEAT_SECONDS = 2.5
+REPEAT_SECONDS = 2.0
 
 
 @dataclass
@@ -18,7 +24,6 @@ class Measurement:
     labels: Array
     seconds: float
     megabytes: float | None = None  # Peak resident memory beyond the loaded input.
-    stages: dict[str, float] = field(default_factory=dict)
     report: dict[str, Any] = field(default_factory=dict)
 
 
@@ -36,3 +41,7 @@ def ari(truth: Array, labels: Array) -> float:
 
 def nmi(truth: Array, labels: Array) -> float:
     return float(normalized_mutual_info_score(truth[truth > 0], labels[truth > 0]))
+
+
+def ami(truth: Array, labels: Array) -> float:
+    return float(adjusted_mutual_info_score(truth[truth > 0], labels[truth > 0]))

@@ -6,11 +6,16 @@
 
 namespace benchmark {
 
+/// Seconds on a steady clock.
+inline double now() {
+  return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
+}
+
 template <class Function>
 double seconds_of(const Function& function) {
-  const auto start = std::chrono::steady_clock::now();
+  const double start = now();
   function();
-  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  return now() - start;
 }
 
 /// The most memory that has been resident, by Linux's record.

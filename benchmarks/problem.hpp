@@ -1,6 +1,7 @@
 #pragma once
 
 #include <Eigen/Core>
+#include <Eigen/SparseCore>
 #include <cstdint>
 #include <filesystem>
 #include <fstream>
@@ -29,6 +30,19 @@ class Problem {
     if (type == "int32") return stored<std::int32_t>(name).cast<T>();
     return stored<std::int64_t>(name).cast<T>();
   }
+
+  /// The sparse matrix of problem.py's `sparse_arrays`.
+  template <class T, int Order = Eigen::RowMajor>
+  Eigen::SparseMatrix<T, Order> read_sparse() const {
+    const auto shape = read<int>("shape");
+    const auto offsets = read<int>("offsets");
+    const auto columns = read<int>("columns");
+    const auto weights = read<T>("weights");
+    return Eigen::Map<const Eigen::SparseMatrix<T, Eigen::RowMajor>>(
+        shape(0), shape(1), weights.size(), offsets.data(), columns.data(), weights.data());
+  }
+
+  bool has(const std::string& name) const { return index_.contains(name); }
 
   /// "float32" if the input is stored so, else "float64".
   std::string scalar() const {

@@ -9,12 +9,31 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import sparse
 
 type Array = NDArray[Any]
 type Arrays = dict[str, Array]
+type Matrix = Any  # Sparse or dense.
 
 ROOT = Path(__file__).resolve().parent.parent
 WORK = Path(os.environ.get("SPECTRAL_BENCHMARK_DIR", ROOT / "build/benchmarks")).resolve()
+
+
+def sparse_arrays(matrix: Matrix, truth: Array) -> Arrays:
+    """A sparse matrix as compressed rows."""
+    matrix.sort_indices()
+    return {
+        "offsets": matrix.indptr,
+        "columns": matrix.indices,
+        "weights": matrix.data,
+        "shape": np.array(matrix.shape),
+        "truth": truth,
+    }
+
+
+def sparse_matrix(arrays: Arrays) -> Matrix:
+    rows = arrays["weights"], arrays["columns"], arrays["offsets"]
+    return sparse.csr_matrix(rows, tuple(arrays["shape"]))
 
 
 @dataclass(frozen=True)
@@ -51,6 +70,14 @@ class Problem:
     @property
     def clusters(self) -> int:
         return int(self.read("truth").max())
+
+    @property
+    def description(self) -> str:
+        """The input's size and its number of clusters."""
+        size, index = f"{self.size:,}", self.index
+        if "points" in index:
+            size += f" \N{MULTIPLICATION SIGN} {index['points']['shape'][1]:,}"
+        return f"{size}, k = {self.clusters:,}"
 
     def csv(self) -> Path:
         """The points as a text file."""

@@ -1,36 +1,48 @@
-"""The speed benchmark's tables and chart."""
+"""The speed benchmark's tables and chart, from all stored results."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from statistics import geometric_mean
 
-import numpy as np
-
-from measurement import Measurement, nmi
-from problem import Array
-from rows import ENTRY_POINTS, MAIN, WITHOUT_PEER, Row
+import peer_settings
+from rows import GROUPS, SCIKIT_LEARN, VARIANTS, Row
+from store import Record, Store
 from tables import Cell, number, score, table
 
+RESULTS = Store("speed")
 STAGES = ("search", "graph", "solve", "label")
 
 
 @dataclass
 class Comparison:
     row: Row
-    truth: Array
-    ours: Measurement
-    variants: dict[str, Measurement] = field(default_factory=dict)
-    peer: Measurement | None = None
-    peer_settings: str = ""
-    pynndescent: Measurement | None = None
+    ours: Record
+    peer: Record
+    variants: dict[str, Record]
 
-    def nmi(self, run: Measurement | None) -> str:
-        return score(nmi(self.truth, run.labels) if run else None)
+    @property
+    def speedup(self) -> float | None:
+        return self.peer["seconds"] / self.ours["seconds"] if "seconds" in self.peer else None
+
+    @property
+    def peer_name(self) -> str:
+        if "stopped" in self.peer:
+            return f"{self.row.peer}: stopped within {self.peer['stopped']:g} s"
+        if self.row.peer == SCIKIT_LEARN:
+            return ", ".join(peer_settings.recorded(self.row))
+        return self.row.peer or ""
 
 
-def speedup(ours: Measurement, peer: Measurement | None) -> float | None:
-    return peer.seconds / ours.seconds if peer else None
+def comparisons(group: str) -> list[Comparison]:
+    def stored(row: Row, side: str) -> Record:
+        return RESULTS.get(f"{group}/{row.name}/{side}")
+
+    return [
+        Comparison(row, ours, stored(row, "peer"), {name: stored(row, name) for name in VARIANTS})
+        for row in GROUPS[group]
+        if (ours := stored(row, "ours"))
+    ]
 
 
 def summary(speedups: Sequence[float | None]) -> str:
@@ -41,113 +53,89 @@ def summary(speedups: Sequence[float | None]) -> str:
     return f"geometric mean {mean}, least {least}, over {len(known)} rows"
 
 
-def beside_peer(title: str, pairs: Sequence[tuple[Comparison, Measurement | None]]) -> str:
-    header = [
-        "Row",
-        "ms",
-        "Peer ms",
-        "Speed-up",
-        "MB",
-        "Peer MB",
-        "NMI",
-        "Peer NMI",
-        "Peer settings",
-    ]
-    rows: list[list[Cell]] = [
-        [
-            c.row.name,
-            1000 * c.ours.seconds,
-            1000 * peer.seconds if peer else None,
-            speedup(c.ours, peer),
-            c.ours.megabytes,
-            peer.megabytes if peer and c.ours.megabytes is not None else None,
-            c.nmi(c.ours),
-            c.nmi(peer),
-            c.peer_settings,
-        ]
-        for c, peer in pairs
-    ]
-    overall = summary([speedup(c.ours, peer) for c, peer in pairs])
-    return table(title, header, rows) + (f"Speed-up: {overall}.\n\n" if overall else "")
+def beside_peer(results: Sequence[Comparison]) -> str:
+    """Columns that no row fills are left out."""
+
+    def quality(row: Row, run: Record) -> str:
+        chose_k = row.auto_k and "clusters" in run
+        return score(run.get("score")) + (f" ({run['clusters']:,})" if chose_k else "")
+
+    def cells(c: Comparison) -> dict[str, Cell]:
+        return {
+            "Row": c.row.name,
+            "Input": c.ours["input"],
+            "ms": 1000 * c.ours["seconds"],
+            "Peer ms": 1000 * c.peer["seconds"] if c.speedup else None,
+            "Speed-up": c.speedup,
+            "MB": c.ours["megabytes"],
+            "Peer MB": None if c.ours["megabytes"] is None else c.peer.get("megabytes"),
+            "Score": quality(c.row, c.ours),
+            "Peer score": quality(c.row, c.peer),
+            "Peer": c.peer_name,
+        }
+
+    rows = [cells(c) for c in results]
+    header = [column for column in (rows[0] if rows else ()) if any(row[column] for row in rows)]
+    overall = summary([c.speedup for c in results])
+    body = ([row[column] for column in header] for row in rows)
+    return table(header, body, overall and f"Speed-up: {overall}.")
 
 
 def by_stage(results: Sequence[Comparison]) -> str:
     def cells(c: Comparison) -> list[Cell]:
-        report = c.ours.report
-        times = [1000 * c.ours.stages[stage] for stage in STAGES]
-        rest = 1000 * c.ours.seconds - sum(times)
-        return [
-            c.row.name,
-            *(f"{ms:,.1f}" for ms in (*times, rest)),
-            f"{report['edges']:,}",
-            f"{report['recall']:.3g}",
-            report["solver"],
-            str(report["iterations"]),
-        ]
+        report = c.ours["report"]
+        times = [1000 * report["seconds"][stage] for stage in STAGES]
+        rest = 1000 * c.ours["seconds"] - sum(times)
+        counts = f"{report['edges']:,}", f"{report['recall']:.3g}", report["solver"]
+        return [c.row.name, *(f"{ms:,.1f}" for ms in (*times, rest)), *counts]
 
-    header = ["Row", *map(str.title, STAGES), "Other", "Edges", "Recall", "Solver", "Iterations"]
-    return table("Our milliseconds by stage", header, (cells(c) for c in results if c.ours.stages))
+    header = ["Row", *map(str.title, STAGES), "Other", "Edges", "Recall", "Solver"]
+    return table(header, map(cells, {c.row.name: c for c in results}.values()))
 
 
 def by_variant(results: Sequence[Comparison]) -> str:
+    def ratio(c: Comparison, name: str) -> float:
+        return float(c.variants[name]["seconds"] / c.ours["seconds"])
+
     def cell(c: Comparison, name: str) -> str:
         run = c.variants[name]
-        ratio = f"{run.seconds / c.ours.seconds:.2f}"
+        if not run:
+            return ""
+        remark = ""
         if name == "AutoK":
-            return f"{ratio} (k = {run.report['clusters']})"
-        if name == "1-thread" and not np.array_equal(run.labels, c.ours.labels):
-            return f"{ratio} (LABELS DIFFER)"
-        changed = abs(nmi(c.truth, run.labels) - nmi(c.truth, c.ours.labels)) > 0.02
-        return f"{ratio} (NMI {c.nmi(run)})" if changed else ratio
+            remark = f" (k = {run['clusters']})"
+        elif name == "1-thread" and run["digest"] != c.ours["digest"]:
+            remark = " (LABELS DIFFER)"
+        elif abs(run["score"] - c.ours["score"]) > 0.02:
+            remark = f" (score {score(run['score'])})"
+        return f"{ratio(c, name):.2f}{remark}"
 
-    names = list(results[0].variants) if results else []
-    if not names:
-        return ""
-    rows = ([c.row.name, *(cell(c, name) for name in names)] for c in results)
-    text = table("Variants: time as a multiple of the main run's", ["Row", *names], rows)
-    text += (
-        "NMI is shown where it moves by over 0.02. One thread must give the very same labels.\n\n"
-    )
-    overall = ([n, summary([speedup(c.variants[n], c.peer) for c in results])] for n in names)
-    return text + table("Variants: speed-up over the peer", ["Variant", "Speed-up"], overall)
+    ratios = {name: [ratio(c, name) for c in results if c.variants[name]] for name in VARIANTS}
+    names = [name for name in VARIANTS if ratios[name]]
+    rows = [[c.row.name, *(cell(c, n) for n in names)] for c in results if any(c.variants.values())]
+    for title, statistic in (("**Geometric mean**", geometric_mean), ("**Worst**", max)):
+        rows.append([title, *(f"{statistic(ratios[name]):.2f}" for name in names)])
+    return table(["Row", *names], rows) if names else ""
 
 
-def at_scale(results: Sequence[Comparison]) -> str:
-    rows: list[list[Cell]] = [
-        [c.row.name, c.ours.seconds, c.ours.megabytes, c.nmi(c.ours)]
-        for c in results
-        if c.row in WITHOUT_PEER
-    ]
-    text = table("Largest inputs", ["Row", "Seconds", "MB", "NMI"], rows)
-    seconds = {c.row.name: c.ours.seconds for c in results}
-    if {"moons-1m", "moons-10m"} <= seconds.keys():
-        growth = number(seconds["moons-10m"] / seconds["moons-1m"])
-        text += f"Ten million points take {growth} times as long as one million.\n"
-    return text
+def tables() -> dict[str, str]:
+    results = {group: comparisons(group) for group in GROUPS}
+    staged = ("main", "many-clusters", "high-dimension", "sparse", "largest")
+    return {
+        "stages": by_stage([c for group in staged for c in results[group]]),
+        "variants": by_variant([c for group in GROUPS for c in results[group]]),
+        **{group: beside_peer(results[group]) for group in GROUPS},
+    }
 
 
-def markdown(results: Sequence[Comparison]) -> str:
-    main = [c for c in results if c.row in MAIN]
-    entry_points = [c for c in results if c.row in ENTRY_POINTS]
-    approximate = [(c, c.pynndescent) for c in results if c.row.pynndescent]
-    return (
-        beside_peer("Beside scikit-learn", [(c, c.peer) for c in main])
-        + beside_peer("Beside PyNNDescent feeding scikit-learn", approximate)
-        + beside_peer("Other entry points", [(c, c.peer) for c in entry_points])
-        + by_stage(results)
-        + by_variant(main)
-        + at_scale(results)
-    )
-
-
-def draw_chart(results: Sequence[Comparison], path: Path) -> None:
+def draw_chart(path: Path) -> None:
     """A bar for each main row's speed-up, on a logarithmic axis."""
     import matplotlib  # Only this function needs it, and it is slow to import.
     from matplotlib.figure import Figure
 
-    bars = {
-        c.row.name: c.peer.seconds / c.ours.seconds for c in results if c.peer and c.row in MAIN
-    }
+    bars = {c.row.name: c.speedup for c in comparisons("main") if c.speedup}
+    if not bars:
+        return
     figure = Figure(figsize=(7, 1.2 + 0.25 * len(bars)), layout="constrained")
     axes = figure.subplots()
     drawn = axes.barh(list(bars), [s - 1 for s in bars.values()], left=1, color="#3572b0")

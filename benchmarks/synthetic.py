@@ -7,10 +7,12 @@ import numpy as np
 from scipy import sparse
 from sklearn.datasets import make_blobs, make_moons
 from sklearn.feature_extraction.image import grid_to_graph
+from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.metrics import pairwise_distances, pairwise_distances_argmin
 from sklearn.neighbors import NearestNeighbors
+from sklearn.preprocessing import normalize
 
-from problem import Array, Arrays
+from problem import Array, Arrays, sparse_arrays
 
 COLOR_SIGMA = 0.12
 
@@ -24,6 +26,22 @@ def blobs(n: int) -> Arrays:
     """Twenty Gaussians in 32-D, wide enough that their neighbour graph is connected."""
     points, truth = make_blobs(n, 32, centers=20, cluster_std=6, random_state=0)
     return {"points": points, "truth": truth + 1}
+
+
+def clumps(n: int, columns: int, clusters: int) -> Arrays:
+    """Unit Gaussians on random cells of a lattice of spacing 6, each a little off its cell."""
+    rng = np.random.default_rng(0)
+    lattice = (int(np.ceil((1.5 * clusters) ** (1 / columns))),) * columns
+    cells = np.unravel_index(rng.choice(np.prod(lattice), clusters, replace=False), lattice)
+    centers = 6 * np.column_stack(cells) + rng.uniform(-0.5, 0.5, (clusters, columns))
+    truth = rng.integers(clusters, size=n)
+    return {"points": centers[truth] + rng.normal(size=(n, columns)), "truth": truth + 1}
+
+
+def repeats(n: int, distinct: int, clusters: int) -> Arrays:
+    """Copies of a few distinct 2-D points."""
+    rows = np.random.default_rng(0).integers(distinct, size=n)
+    return {name: array[rows] for name, array in clumps(distinct, 2, clusters).items()}
 
 
 def fill_shapes(
@@ -70,20 +88,48 @@ def voices(n: int) -> Arrays:
     return {"points": points.astype(np.float32), "truth": truth + 1}
 
 
-def graph(weights: sparse.csr_matrix, truth: Array) -> Arrays:
-    weights.sort_indices()
-    return {
-        "offsets": weights.indptr,
-        "columns": weights.indices,
-        "weights": weights.data,
-        "truth": truth,
-    }
+def embeddings(n: int, columns: int, clusters: int, *, exponent: float = 0) -> Arrays:
+    """Unit vectors: Gaussians in 32 latent dimensions, projected at random, plus unit noise.
+
+    A cluster has four points, and a share of the rest that falls off as rank ** -exponent.
+    """
+    rng = np.random.default_rng(0)
+    latent, least = 32, 4
+    shares = np.cumsum(np.arange(1.0, clusters + 1) ** -exponent)
+    ends = np.rint((n - least * clusters) * shares / shares[-1]).astype(int)
+    truth = rng.permutation(np.repeat(np.arange(clusters), least + np.diff(ends, prepend=0)))
+
+    def normal(*shape: int) -> Array:
+        return rng.standard_normal(shape, np.float32)
+
+    points = (1.3 * normal(clusters, latent)[truth] + normal(n, latent)) @ normal(latent, columns)
+    points /= latent**0.5
+    points += normal(n, columns)
+    return {"points": normalize(points, copy=False), "truth": truth + 1}
+
+
+def documents(n: int) -> Arrays:
+    """Tf-idf rows on twenty topics, of about 80 words from a million with Zipf's frequencies.
+
+    A third of the words follow the topic's own ranking of the 20,000 commonest terms.
+    """
+    rng = np.random.default_rng(0)
+    topics, terms, topical = 20, 1_000_000, 20_000
+    truth = rng.integers(topics, size=n)
+    rows = np.repeat(np.arange(n), 10 + rng.geometric(1 / 70, n))
+    own = rng.random(len(rows)) < 1 / 3
+    # A log-uniform rank has a probability proportional to 1 / (rank + 3).
+    words = (3 * (1 + np.where(own, topical, terms) / 3) ** rng.random(len(rows))).astype(int) - 3
+    rankings = np.array([rng.permutation(topical) for _ in range(topics)])
+    words[own] = rankings[truth[rows[own]], words[own]]
+    counts = sparse.csr_matrix((np.ones(len(rows), np.float32), (rows, words)), (n, terms))
+    return sparse_arrays(TfidfTransformer(sublinear_tf=True).fit_transform(counts), truth + 1)
 
 
 def undirected(sources: Array, targets: Array, truth: Array) -> Arrays:
     """An unweighted graph with repeated edges merged."""
     edges = sparse.csr_matrix((np.ones(len(sources)), (sources, targets)), (len(truth),) * 2)
-    return graph((edges + edges.T).sign(), truth)
+    return sparse_arrays((edges + edges.T).sign(), truth)
 
 
 def planted_partition(n: int, *, power_law: bool) -> Arrays:
@@ -128,12 +174,43 @@ def pixel_affinity(colors: Array, sigma: float) -> sparse.csr_matrix:
 
 def image_graph(side: int) -> Arrays:
     pixels = image(side)
-    return graph(pixel_affinity(pixels["points"], COLOR_SIGMA), pixels["truth"])
+    return sparse_arrays(pixel_affinity(pixels["points"], COLOR_SIGMA), pixels["truth"])
 
 
 def as_distances(source: Arrays) -> Arrays:
     distances = pairwise_distances(source["points"].astype(np.float32))
     return {"distances": np.minimum(distances, distances.T), "truth": source["truth"]}
+
+
+def as_similarities(source: Arrays) -> Arrays:
+    unit = normalize(source["points"])
+    return {"similarities": unit @ unit.T, "truth": source["truth"]}
+
+
+def in_mixed_units(source: Arrays) -> Arrays:
+    """Each column is a hundred times as wide as the one before."""
+    units = 100.0 ** np.arange(source["points"].shape[1])
+    return source | {"points": (source["points"] * units).astype(np.float32)}
+
+
+def with_known_labels(source: Arrays, seed: int = 0) -> Arrays:
+    """Three rows of each class, drawn at random, are known."""
+    rng, truth = np.random.default_rng(seed), source["truth"]
+    known = np.full(len(truth), -1, np.int32)
+    for label in range(truth.max()):
+        known[rng.permutation(np.flatnonzero(truth == label + 1))[:3]] = label
+    return source | {"known_labels": known}
+
+
+def with_links(source: Arrays, pairs: Array) -> Arrays:
+    """Each pair of rows is linked as the truth has it."""
+    same = np.equal(*source["truth"][pairs.T])
+    return source | {"must_link": pairs[same], "cannot_link": pairs[~same]}
+
+
+def with_random_links(source: Arrays) -> Arrays:
+    rows = np.random.default_rng(0).permutation(len(source["truth"]))
+    return with_links(source, rows[:600].reshape(-1, 2))
 
 
 def as_neighbor_lists(source: Arrays) -> Arrays:

@@ -1,62 +1,14 @@
 #pragma once
 
-// Our side of each task. peers.py has scikit-learn's.
+// Our side of each task. timed_peers.py has the other.
 
-#include <Eigen/SparseCore>
-#include <cmath>
-#include <functional>
-#include <optional>
 #include <spectral/spectral.hpp>
 #include <stdexcept>
-#include <string>
-#include <utility>
-#include <vector>
 
+#include "job.hpp"
 #include "problem.hpp"
 
 namespace benchmark {
-
-struct Task {
-  std::string name = "fit";
-  double parameter = 0;  // A radius, a sigma or a neighbour count.
-  int clusters = 0;
-  std::optional<std::pair<int, int>> auto_k;
-  spectral::Options options;
-
-  spectral::ClusterCount count() const {
-    if (auto_k) return spectral::AutoK{.min = auto_k->first, .max = auto_k->second};
-    return clusters;
-  }
-};
-
-struct Outcome {
-  std::vector<int> labels;
-  std::optional<spectral::Report> report;
-};
-
-/// The work to time. It owns its input.
-using Job = std::function<Outcome()>;
-
-template <class Scalar>
-Outcome outcome(spectral::Result<Scalar> result) {
-  return {std::move(result.labels), std::move(result.report)};
-}
-
-template <class Scalar, int Order>
-Eigen::SparseMatrix<Scalar, Order> read_affinity(const Problem& problem) {
-  const auto offsets = problem.read<int>("offsets");
-  const auto columns = problem.read<int>("columns");
-  const auto weights = problem.read<Scalar>("weights");
-  const auto n = offsets.size() - 1;
-  // The matrix is symmetric, so the same arrays serve either storage order.
-  return Eigen::Map<const Eigen::SparseMatrix<Scalar, Order>>(n, n, weights.size(), offsets.data(),
-                                                              columns.data(), weights.data());
-}
-
-template <class Data>
-Outcome fit(const Task& task, const Data& data, const auto&... policies) {
-  return outcome(spectral::SpectralClustering{policies...}.fit(data, task.count(), task.options));
-}
 
 template <class Points>
 Outcome fit_points(const Task& task, const Points& points) {
@@ -75,10 +27,9 @@ Outcome fit_points(const Task& task, const Points& points) {
   if (task.name == "unnormalized") return fit(task, points, UnnormalizedLaplacian{});
   if (task.name == "full") return fit(task, points, Gaussian{.sigma = task.parameter}, FullGraph{});
   if (task.name == "image") {
-    const auto side = static_cast<int>(std::lround(std::sqrt(points.rows())));
-    return fit(task, points, Gaussian{.sigma = task.parameter},
-               GridGraph{.width = side, .height = side});
+    return fit(task, points, Gaussian{.sigma = task.parameter}, square_grid(points.rows()));
   }
+  if (task.name == "segment") return fit(task, points, square_grid(points.rows()));
   if (task.name == "relabel") {
     const auto spectrum = SpectralClustering{}.embed(points, task.clusters, task.options);
     for (int k = 2; k < task.clusters; ++k) static_cast<void>(spectrum.label(k));
@@ -93,7 +44,7 @@ Job prepare(const Task& task, const Problem& problem) {
   using namespace spectral;
   const auto read = [&](const char* name) { return problem.read<Scalar, Order>(name); };
   if (task.name == "affinity") {
-    return [&task, weights = read_affinity<Scalar, Order>(problem)] {
+    return [&task, weights = problem.read_sparse<Scalar, Order>()] {
       return outcome(SpectralClustering{}.fit_affinity(weights, task.count(), task.options));
     };
   }
