@@ -5,12 +5,15 @@ set(libraries spectral_precompiled spectral_warnings nlohmann_json::nlohmann_jso
 add_executable(spectral-benchmark driver.cpp)
 target_link_libraries(spectral-benchmark PRIVATE ${libraries} CLI11::CLI11)
 
-add_executable(spectral-components-benchmark components.cpp)
-target_link_libraries(spectral-components-benchmark PRIVATE ${libraries})
+foreach(name components migrating)
+  add_executable(spectral-${name}-benchmark ${name}.cpp)
+  target_link_libraries(spectral-${name}-benchmark PRIVATE ${libraries})
+endforeach()
 
+find_package(OpenMP)
 find_path(HNSWLIB_INCLUDE_DIR hnswlib/hnswlib.h)
 if(HNSWLIB_INCLUDE_DIR AND TARGET OpenMP::OpenMP_CXX)
   add_executable(spectral-search-benchmark search.cpp)
   target_include_directories(spectral-search-benchmark SYSTEM PRIVATE ${HNSWLIB_INCLUDE_DIR})
-  target_link_libraries(spectral-search-benchmark PRIVATE ${libraries})
+  target_link_libraries(spectral-search-benchmark PRIVATE ${libraries} OpenMP::OpenMP_CXX)
 endif()

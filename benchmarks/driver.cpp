@@ -45,7 +45,8 @@ void declare_arguments(CLI::App& app, Settings& settings) {
   app.add_option("--solver", task.options.solver, "A spectral::Solver, by its number");
   app.add_option("--memory-limit", task.options.memory_limit, "In bytes");
   app.add_option("--cancel-after", settings.cancel_after, "Watch the progress; cancel this late");
-  app.add_flag("--count-loops", settings.count_loops, "Measure the serial share; needs --threads 2");
+  app.add_flag("--count-loops", settings.count_loops,
+               "Measure the serial share; needs --threads 2");
   app.add_option("--scalar", settings.scalar, "By default as stored")
       ->check(CLI::IsMember({"float32", "float64"}));
   app.add_flag("--column-major", settings.column_major);
@@ -111,7 +112,9 @@ void measure(Settings settings) {
       return job();
     } catch (const spectral::MemoryLimitError& error) {
       report["refused"] = error.what();
-    } catch (const spectral::Cancelled&) { report["cancelled"] = true; }
+    } catch (const spectral::Cancelled&) {
+      report["cancelled"] = true;
+    }
     return {};
   };
 
