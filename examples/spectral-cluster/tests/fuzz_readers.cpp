@@ -9,6 +9,7 @@
 #include <string_view>
 
 #include "support/read/formats.hpp"
+#include "support/read/row_lists.hpp"
 
 namespace {
 
@@ -61,6 +62,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t siz
   if (size < 2) return 0;
   const Source source{.name = "input", .bytes = {bytes + 2, bytes + size}};
   try {
+    if (bytes[0] == 254) read_pairs(source, {.rows = 9});
+    if (bytes[0] == 255) read_known_labels(source, {.rows = 9});
     const Dataset data = read_dataset(source, formats.at(bytes[0] % formats.size()),
                                       layout_from(bytes[1], bytes[0] / 5U));
     if (!std::visit([](const auto& held) { return is_sound(held); }, data)) std::abort();

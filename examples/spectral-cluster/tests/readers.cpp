@@ -9,6 +9,7 @@
 
 #include "catch.hpp"
 #include "support/read/formats.hpp"
+#include "support/read/row_lists.hpp"
 #include "support/text.hpp"
 
 using namespace examples;
@@ -334,4 +335,21 @@ TEST_CASE("a bad Matrix Market file is refused with its line") {
   check_refusal("a", real + "2 2 2\n1 2 1\n", "a:3: the size line promises 2 entries");
   check_refusal("a", real + "2 2 1\n1 2 1\n2 1 1\n", "a:4: the size line promises 1 entry");
   check_refusal("a", real + "2000000000 2000000000 0\n", "a:2: over 10,000,000 vertices");
+}
+
+TEST_CASE("pairs and known labels name rows by id, or else by number") {
+  using Pairs = std::vector<std::array<int, 2>>;
+  const Names ids{"7", "=b", "c", "c"};
+  CHECK(read_pairs({"a", "i,j\n0,3\n2,1\n"}, {4}) == Pairs{{0, 3}, {2, 1}});
+  CHECK(read_pairs({"a", "'=b 7\n"}, {4, ids}) == Pairs{{1, 0}});
+  CHECK_THROWS(read_pairs({"a", "0,4\n"}, {4}));
+  CHECK_THROWS(read_pairs({"a", "0,1\n"}, {4, ids}));
+  CHECK_THROWS(read_pairs({"a", "7,c\n"}, {4, ids}));
+
+  CHECK(read_known_labels({"a", "NA\n2.0\n-1\n0\n"}, {4}) == std::vector{-1, 2, -1, 0});
+  CHECK(read_known_labels({"a", "id,label\n7,\n=b,3\n"}, {4, ids}) == std::vector{-1, 3, -1, -1});
+  CHECK_THROWS(read_known_labels({"a", "1\n\n0\n1\n"}, {4}));
+  CHECK_THROWS(read_known_labels({"a", "1,0\n1,2\n"}, {4}));
+  CHECK(read("a", "x,y,kind\n1,2,\n3,4,1.0\n", {.known = "kind"}).known == std::vector{-1, 1});
+  check_refusal("a", "1,0.5\n", "a:1: column 2 holds \"0.5\", which is not a label", {.known = "2"});
 }
