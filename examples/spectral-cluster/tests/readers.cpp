@@ -234,6 +234,8 @@ TEST_CASE("a NumPy array keeps its values in any type and order") {
   const std::string fortran = npy<double>(">f8", "(2, 3)", {1, 4, 2, 5, 3, 6}, "True");
   CHECK(read("a", fortran).table.values == Numbers{1, 2, 3, 4, 5, 6});
   CHECK(read("a", fortran, {.weights = "2"}).table.values == Numbers{1, 3, 4, 6});
+  CHECK(read("a", fortran, {.part = 0, .parts = 3}).table.rows == 0);
+  CHECK(read("a", fortran, {.part = 2, .parts = 3}).table.values == Numbers{4, 5, 6});
   CHECK(read("a", fortran, {.weights = "2"}).weights == Numbers{2, 5});
 
   CHECK(read("a", npy<std::int64_t>("<i8", "(2,)", {-7, 16'777'217})).table.values ==
@@ -351,5 +353,6 @@ TEST_CASE("pairs and known labels name rows by id, or else by number") {
   CHECK_THROWS(read_known_labels({"a", "1\n\n0\n1\n"}, {4}));
   CHECK_THROWS(read_known_labels({"a", "1,0\n1,2\n"}, {4}));
   CHECK(read("a", "x,y,kind\n1,2,\n3,4,1.0\n", {.known = "kind"}).known == std::vector{-1, 1});
-  check_refusal("a", "1,0.5\n", "a:1: column 2 holds \"0.5\", which is not a label", {.known = "2"});
+  check_refusal("a", "1,0.5\n", "a:1: column 2 holds \"0.5\", which is not a label",
+                {.known = "2"});
 }

@@ -40,10 +40,14 @@ Chunks<Scalar> chunks_of(const Source& source, const Layout& layout, std::size_t
                          std::size_t width, RowLoader<Scalar> load) {
   const Columns columns = choose_columns(source, layout, width);
   const bool all = !layout.chooses_columns();
-  return {columns.values.size(), [=, &source, done = std::size_t{0}](std::size_t most) mutable {
-    const std::size_t end = done + std::min(most, rows - done);
+  const std::size_t first = rows * layout.part / layout.parts;
+  const std::size_t last = rows * (layout.part + 1) / layout.parts;
+  return {columns.values.size(), [=, &source, done = first](std::size_t most) mutable {
+    const std::size_t end = done + std::min(most, last - done);
+    const double share =
+        end == last ? 1 : static_cast<double>(end - first) / static_cast<double>(last - first);
     Points<Scalar> points{.table = {.rows = all ? end - done : 0, .columns = columns.values.size()},
-                          .share_read = static_cast<double>(end) / static_cast<double>(rows)};
+                          .share_read = share};
     if (all) load(std::exchange(done, end), points.table);
     points.table.values.reserve((end - done) * points.table.columns);
     while (done < end) {

@@ -23,6 +23,9 @@ struct Layout {
   std::size_t skip_lines = 0;
   bool decimal_comma = false;
   Holds holds = Holds::automatic;
+  /// Of an array cut into `parts` equal runs of rows, only run `part` is read. It may be empty.
+  std::size_t part = 0;
+  std::size_t parts = 1;
 
   [[nodiscard]] bool holds_points() const { return holds <= Holds::points; }
   [[nodiscard]] bool is_square() const { return holds >= Holds::affinity; }

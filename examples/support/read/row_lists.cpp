@@ -74,8 +74,8 @@ std::vector<int> read_known_labels(const Source& source, RowNames names) {
   const RowFinder finder(names);
   Records records(source, {});
   if (!start(source, records, finder)) source.fail("there are no labels");
-  const bool by_row = records.fields().size() > 1 ||
-                      (records.ends_in_delimiter() && records.delimiter() != ' ');
+  const bool by_row =
+      records.fields().size() > 1 || (records.ends_in_delimiter() && records.delimiter() != ' ');
   std::vector<int> labels(by_row ? names.rows : 0, -1);
   do {
     records.expect_at_most(by_row ? 2 : 1);
