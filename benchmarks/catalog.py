@@ -39,6 +39,7 @@ GENERATORS: dict[str, Callable[..., Arrays]] = {
     "repeats": synthetic.repeats,
     "equal": synthetic.embeddings,
     "zipf": partial(synthetic.embeddings, exponent=1),
+    "apart": partial(synthetic.embeddings, latent=56, spread=1.5),
     "topics": partial(synthetic.embeddings, clusters=25),
     "documents": synthetic.documents,
     "voices": synthetic.voices,

@@ -95,6 +95,9 @@ MANY_CLUSTERS = [
         (50_000, 256, 2000),
         (50_000, 128, 5000),
     )
+] + [
+    embeddings("apart-1000", "apart-30000-192-1000"),
+    embeddings("apart-5000", "apart-50000-128-5000"),
 ]
 
 HIGH_DIMENSION = [

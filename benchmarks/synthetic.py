@@ -88,13 +88,21 @@ def voices(n: int) -> Arrays:
     return {"points": points.astype(np.float32), "truth": truth + 1}
 
 
-def embeddings(n: int, columns: int, clusters: int, *, exponent: float = 0) -> Arrays:
-    """Unit vectors: Gaussians in 32 latent dimensions, projected at random, plus unit noise.
+def embeddings(
+    n: int,
+    columns: int,
+    clusters: int,
+    *,
+    exponent: float = 0,
+    latent: int = 32,
+    spread: float = 1.3,
+) -> Arrays:
+    """Unit vectors: Gaussians in a few latent dimensions, projected at random, plus unit noise.
 
     A cluster has four points, and a share of the rest that falls off as rank ** -exponent.
     """
     rng = np.random.default_rng(0)
-    latent, least = 32, 4
+    least = 4
     shares = np.cumsum(np.arange(1.0, clusters + 1) ** -exponent)
     ends = np.rint((n - least * clusters) * shares / shares[-1]).astype(int)
     truth = rng.permutation(np.repeat(np.arange(clusters), least + np.diff(ends, prepend=0)))
@@ -102,7 +110,8 @@ def embeddings(n: int, columns: int, clusters: int, *, exponent: float = 0) -> A
     def normal(*shape: int) -> Array:
         return rng.standard_normal(shape, np.float32)
 
-    points = (1.3 * normal(clusters, latent)[truth] + normal(n, latent)) @ normal(latent, columns)
+    centers = spread * normal(clusters, latent)
+    points = (centers[truth] + normal(n, latent)) @ normal(latent, columns)
     points /= latent**0.5
     points += normal(n, columns)
     return {"points": normalize(points, copy=False), "truth": truth + 1}

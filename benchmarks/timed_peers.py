@@ -3,10 +3,11 @@
 import random
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cache, partial
+from functools import partial
 from io import StringIO
 
 import numpy as np
+from numba.core.event import install_recorder
 from sklearn.cluster import AgglomerativeClustering, SpectralCoclustering
 from sklearn.neighbors import KNeighborsClassifier, NearestNeighbors
 from sklearn.preprocessing import normalize
@@ -60,20 +61,13 @@ def approximate_affinity(points: Array, neighbors: int) -> Matrix:
     return peers.lists_affinity(index.neighbor_graph[0])
 
 
-@cache
-def compile_nn_descent() -> None:
-    approximate_affinity(np.random.default_rng(0).random((5000, 32), np.float32), peers.NEIGHBORS)
-
-
 def nn_descent(row: Row, problem: Problem) -> Job:
-    compile_nn_descent()
     points, clusters = problem.read("points"), problem.clusters
     return lambda: spectral_labels(row, approximate_affinity(points, peers.NEIGHBORS), clusters)
 
 
 def leiden(_: Row, problem: Problem) -> Job:
     """The points have unit length. At a resolution of 1, modularity merges small clusters."""
-    compile_nn_descent()
     random.seed(0)
     points, resolution = problem.read("points"), max(1, problem.clusters / 100)
     return lambda: peers.leiden(
@@ -93,7 +87,7 @@ def label_spreading(_: Row, problem: Problem) -> Job:
     return lambda: spreading.fit(points, known).transduction_
 
 
-def coclustering(_: Row, problem: Problem) -> Job:
+def coclustering(problem: Problem) -> Job:
     matrix = sparse_matrix(problem.inputs())
     used = matrix[:, np.unique(matrix.indices)]  # It fails on an empty column.
     model = SpectralCoclustering(problem.clusters, random_state=0)
@@ -107,13 +101,17 @@ JOBS: dict[str | None, Callable[[Row, Problem], Job]] = {
     LEIDEN: leiden,
     "average linkage": average_linkage,
     "LabelSpreading": label_spreading,
-    "SpectralCoclustering": coclustering,
+    "SpectralCoclustering": lambda _, problem: coclustering(problem),
 }
 
 
 def measure(row: Row, problem: Problem) -> Measurement:
     """Loads the input and prepares what is not to be timed, then times the job."""
-    run = measured(JOBS[row.peer](row, problem))
+    job = JOBS[row.peer](row, problem)
+    with install_recorder("numba:compile") as compiled:
+        run = measured(job)
+    if compiled.buffer:  # PyNNDescent compiles each kernel as it first needs it.
+        run = measured(job)
     if row.peer == SEARCH_ALONE:  # It compares all pairs, so its time is linear in the queries.
         seconds = run.seconds * problem.size / SAMPLED_QUERIES
         return replace(run, labels=np.empty(0), seconds=seconds, megabytes=None)
