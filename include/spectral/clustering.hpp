@@ -76,6 +76,7 @@ class SpectralClustering {
   [[nodiscard]] auto embed_affinity(const Matrix& affinity, int most,
                                     const Options& options = {}) const {
     const detail::Recipe steps = recipe();
+    detail::refuse_guidance(options);
     Run run(options);
     return Spectrum<detail::RealOf<Matrix>>(
         detail::decompose(detail::lines_of(affinity), steps, ClusterCount::up_to(most), run), steps,
@@ -121,6 +122,7 @@ class SpectralClustering {
   [[nodiscard]] Spectrum<Scalar> embed_data(const Data<Scalar>& data, int most,
                                             const Options& options) const {
     const detail::Recipe steps = recipe();
+    detail::refuse_guidance(options);
     Run run(options);
     detail::Decomposition decomposition =
         detail::decompose(data, steps, ClusterCount::up_to(most), nullptr, run);

@@ -135,6 +135,7 @@ class Labelling {
 
 template <class = void>
 std::vector<int> default_labels(const Embedding& embedding) {
+  if (!embedding.proposal.empty()) return {embedding.proposal.begin(), embedding.proposal.end()};
   const SolvedGraph& solved = embedding.solved;
   const int k = embedding.clusters;
   if (solved.kept_components >= k && !solved.has_strays() &&

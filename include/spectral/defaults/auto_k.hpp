@@ -2,6 +2,7 @@
 
 #include "spectral/count/counting.hpp"
 #include "spectral/defaults/trial_labeling.hpp"
+#include "spectral/guidance/precompiled.hpp"
 
 namespace spectral {
 
@@ -19,8 +20,12 @@ ChosenCount default_count(const AutoK& rule, const Counting& counting);
 struct AutoK {
   int min = 1;
   int max = 20;
+  /// A distance, in the data's own unit, that settles the count by average linkage: groups whose
+  /// points are on average nearer are one cluster. Throws for input without distances.
+  std::optional<double> same_within{};
 
   [[nodiscard]] ChosenCount choose(const Counting& counting) const {
+    if (same_within) return detail::count_within(*same_within, counting);
     return detail::default_count(*this, counting);
   }
 };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "spectral/guidance/precompiled.hpp"
 #include "spectral/pipeline/recipe.hpp"
 #include "spectral/pipeline/strays.hpp"
 
@@ -55,7 +56,8 @@ class Decomposition {
     const auto solve_for_rule = [&](int pairs, int firm) {
       solve(pairs, firm, spare_for(std::min(pairs, most_)), recipe, run);
     };
-    ChosenCount chosen = count.choose({count.least(most_), most_, solved_, solve_for_rule, run});
+    const int least = std::clamp(known_clusters(run.options()), count.least(most_), most_);
+    ChosenCount chosen = count.choose({least, most_, solved_, solve_for_rule, run});
     const int k = chosen.clusters;
     const bool fewer = solved_.pencil.economical && !count.is_open();
     const int needed =

@@ -54,6 +54,7 @@ template <class Scalar>
 Decomposition decompose(const Data<Scalar>& data, const Recipe& recipe, const ClusterCount& count,
                         Spacing* spacing, Run& run) {
   count.check(checked_count(data.rows));
+  check_guidance(data.rows, count.most(checked_count(data.rows)), run);
   run.require_memory(256.0 * static_cast<double>(data.rows),
                      text("a fit of ", data.rows, " points"),
                      "fit a sample with fit_model and predict the rest");
@@ -76,6 +77,7 @@ Decomposition decompose(const MatrixLines& affinity, const Recipe& recipe,
   if (affinity.rows == affinity.cols) count.check(checked_count(affinity.rows));
   run.enter(Stage::graph);
   Graph graph = graph_from_matrix(affinity, run);
+  check_guidance(graph.size(), count.most(graph.size()), run);
   Array<int> rows = sequence(affinity.rows);
   if (!run.options().weights.empty()) {
     graph.weigh_vertices(vertex_weights(rows, graph.size(), run), run);

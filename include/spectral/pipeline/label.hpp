@@ -61,27 +61,29 @@ RowMatrix<Scalar> eigenvector_rows(const Decomposition& decomposition, Index cou
   return rows;
 }
 
-/// The clusterer's labels for the vertices, checked and completed, and their confidence.
-inline std::pair<Array<int>, Array<float>> vertex_labels(const Decomposition& decomposition,
-                                                         const ChosenCount& chosen, bool by_rule,
-                                                         const ClustererStep& clusterer, Run& run) {
+/// The clusterer's labels for the vertices, checked, completed and guided, and their confidence.
+inline std::tuple<Array<int>, Array<float>, Guided> vertex_labels(
+    const Decomposition& decomposition, const ChosenCount& chosen, const ClusterCount& count,
+    const ClustererStep& clusterer, Run& run) {
   const SolvedGraph& solved = decomposition.solved();
   const int k = chosen.clusters;
   const Eigen::VectorXd ones = Eigen::VectorXd::Ones(std::min(k, solved.pairs.count));
-  const Embedding embedding{
-      embedded_rows(solved.pairs.vectors, {}, ones, solved.pencil.unit_rows, run),
-      k,
-      solved.weights(),
-      by_rule,
-      chosen.proposal,
-      solved,
-      run};
+  Embedding embedding{embedded_rows(solved.pairs.vectors, {}, ones, solved.pencil.unit_rows, run),
+                      k,
+                      solved.weights(),
+                      count.is_rule(),
+                      chosen.proposal,
+                      solved,
+                      run};
   Array<int> labels =
       k == 1 ? Array<int>(solved.graph.size(), 0) : Array<int>(clusterer.label(embedding));
   check_labels(labels, solved.graph.size(), k, "clusterer");
   complete(embedding, decomposition.first_copy(), labels);
+  Guided guided = follow_guidance(labels, k, count.least(k), count.most(most_points), solved.graph,
+                                  decomposition.vertex_of_row(), decomposition.first_copy(), run);
+  embedding.clusters = guided.clusters;
   Array<float> confidence = confidences(embedding, labels);
-  return {std::move(labels), std::move(confidence)};
+  return {std::move(labels), std::move(confidence), std::move(guided)};
 }
 
 template <class Scalar>
@@ -91,11 +93,12 @@ Result<Scalar> labeled(const Decomposition& decomposition, const ClusterCount& c
   const SolvedGraph& solved = decomposition.solved();
   const Eigenpairs& pairs = solved.pairs;
   const Array<int>& vertex_of_row = decomposition.vertex_of_row();
-  const int k = chosen.clusters;
   Array<int> labels;
   Array<float> confidence;
-  std::tie(labels, confidence) =
-      vertex_labels(decomposition, chosen, count.is_rule(), clusterer, run);
+  Guided guided;
+  std::tie(labels, confidence, guided) =
+      vertex_labels(decomposition, chosen, count, clusterer, run);
+  const int k = guided.clusters;
 
   const auto rows = static_cast<std::size_t>(vertex_of_row.size());
   Result<Scalar> result{.labels = std::vector<int>(rows),
@@ -117,7 +120,7 @@ Result<Scalar> labeled(const Decomposition& decomposition, const ClusterCount& c
     }
   });
 
-  const Array<int> number = renumbering(row_labels, k);
+  const Array<int> number = guided.settle(row_labels);
   for (int& label : labels) label = number[label];
   report.sizes.assign(static_cast<std::size_t>(k), 0);
   for (int& label : row_labels) ++Span<int>(report.sizes)[label = number[label]];
@@ -129,7 +132,9 @@ Result<Scalar> labeled(const Decomposition& decomposition, const ClusterCount& c
     report.gap = report.next_eigenvalue - pairs.values[k - 1];
   }
   report_cuts(Partition(solved.graph, std::move(labels), k, run), report);
-  add_notes(decomposition, count, chosen, run);
+  ChosenCount settled = chosen;
+  settled.clusters = k;
+  add_notes(decomposition, count, settled, run);
   run.finish();
   result.report = std::move(report);
   return result;

@@ -61,7 +61,7 @@ inline void add_notes(const Decomposition& decomposition, const ClusterCount& co
              " stray points, in components too small to be clusters, were left out of the "
              "eigenproblem and have confidence 0.");
   }
-  const double last = pairs.values[clusters - 1] - pairs.values[0];
+  const double last = clusters <= pairs.count ? pairs.values[clusters - 1] - pairs.values[0] : 0;
   if (clusters > 1 && pairs.nullity <= clusters && clusters < pairs.values.size() &&
       report.gap < 0.1 * last) {
     run.note("Eigenvalues ", clusters, " and ", clusters + 1,
