@@ -121,7 +121,28 @@ TEST_CASE("A summary keeps coverage: a rare group is not absorbed, in any order"
   const int columns = GENERATE(2, 24);
   Matrix points = blobs({30'000, 12}, {.dimensions = columns, .apart = 16});
   if (GENERATE(false, true)) points = select_rows(points, Rng(3).permutation(30'012));
-  CHECK(total_of(weights_beyond(kept_of(points, 800), 10)) == 12);
+  const std::vector<double> weights = weights_beyond(kept_of(points, 1600), 10);
+  CHECK(total_of(weights) == 12);
+  CHECK(weights.size() >= 10);
+}
+
+TEST_CASE("In high dimension a summary keeps many groups unmixed, even beside a fill value") {
+  // Within a voice the radius is about 0.7; a mixture of voices nears 1.
+  std::vector<int> sizes(60, 200);
+  sizes.push_back(30);
+  Matrix points = voices(sizes);
+  const Matrix rare = points.bottomRows(30).colwise().mean().normalized();
+  points(0, 0) = 9.97e36;
+  const auto kept = kept_of(select_rows(points, Rng(3).permutation(12'030)), 1500);
+  double mixed = 0;
+  double rare_weight = 0;
+  for (int i = 0; i < 1500; ++i) {
+    mixed += kept.radii[i] > 0.8 ? kept.weights[i] : 0;
+    rare_weight +=
+        kept.points.row(i).dot(rare.row(0)) > 0.6 && kept.points(i, 0) < 2 ? kept.weights[i] : 0;
+  }
+  CHECK(mixed < 120);
+  CHECK(rare_weight >= 25);
 }
 
 TEST_CASE("A summary takes directions, other scalars and plain rows") {

@@ -5,8 +5,8 @@
 #include <cmath>
 
 #include "spectral/core/groups.hpp"
+#include "spectral/summary/fates.hpp"
 #include "spectral/summary/patches.hpp"
-#include "spectral/summary/ward.hpp"
 
 namespace spectral::detail {
 
@@ -14,13 +14,9 @@ namespace spectral::detail {
 /// leave a tight cluster one point, however many rows it has.
 inline constexpr double heaviest_multiple = 4;
 
-/// Coverage: one place in this many goes to the most isolated points, as they are. Least squares
+/// Coverage: one place in this many goes to undo the merges that lose most of it. Least squares
 /// alone would feed a rare group to heavy neighbours, row by row.
-inline constexpr Index places_per_isolated = 64;
-
-/// A third of it holds a point and the 32 neighbours that measure its isolation. Cuts part more
-/// neighbours in high dimension, and a larger patch makes up for that.
-constexpr Index largest_patch(Index columns) { return columns <= lanes ? 99 : 256; }
+inline constexpr Index places_per_spared = 64;
 
 /// A power of two that brings the largest coordinate to about 2^250: squares then stay in range.
 template <class Scalar>
@@ -36,13 +32,12 @@ double scale_of(const Pool<Scalar>& pool) {
 template <class Scalar>
 Array<Fate> fates_of(const Pool<Scalar>& pool, Index target, double scale, Run& run) {
   const double average = sum_of(pool.weights.data(), pool.size()) / static_cast<double>(target);
-  const Index largest = largest_patch(pool.columns);
   // The weight differs from one reduction to the next, and with it the borders of the patches.
-  const Patches patches(pool, largest, run.options().seed ^ std::bit_cast<std::uint64_t>(average),
-                        run);
-  Array<Fate> fates(pool.size());
+  const Patches patches(pool, run.options().seed ^ std::bit_cast<std::uint64_t>(average), run);
+  const double lightest = *std::min_element(pool.weights.begin(), pool.weights.end());
+  Array<Fate> fates(pool.size(), Fate{});
   run.parallel_for(patches.count(), 16, [&](Index begin, Index end) {
-    Ward ward(std::min(largest, pool.size()), pool.columns);
+    Ward ward(std::min(patches.largest(), pool.size()), pool.columns);
     for (Index patch = begin; patch < end; ++patch) {
       const Span<const int> members = patches[patch];
       ward.resize(members.size());
@@ -52,19 +47,15 @@ Array<Fate> fates_of(const Pool<Scalar>& pool, Index target, double scale, Run& 
         for_each_index(pool.columns, [=](Index j) { to[j] = scale * double{from[j]}; });
         ward.weight(at) = pool.weights[members[at]] / average;
       }
-      const Span<const Fate> found = ward.agglomerate(heaviest_multiple);
-      for (Index at = 0; at < members.size(); ++at) {
-        fates[members[at]] = {members[found[at].into], found[at].price, found[at].isolation};
-      }
+      judge(ward.agglomerate(heaviest_multiple), members, lightest / average, fates);
     }
   });
   return fates;
 }
 
-/// The `count` items of least `key`; of equal ones the first.
+/// The `count` items, at least one, of least `key`; of equal ones the first.
 template <class Key>
 Array<int> least_by(const Array<int>& items, Index count, const Key& key) {
-  if (count == 0) return {};
   Array<double> keys(items.size());
   std::transform(items.begin(), items.end(), keys.begin(), key);
   std::nth_element(keys.begin(), keys.begin() + count - 1, keys.end());
@@ -79,26 +70,16 @@ Array<int> least_by(const Array<int>& items, Index count, const Key& key) {
 
 /// Each point's group among `target`, numbered by first appearance.
 inline Array<int> groups_of(const Array<Fate>& fates, Index target) {
-  const Index isolated = target / places_per_isolated;
-  const Array<int> merged = least_by(sequence(fates.size()), fates.size() - target + isolated,
-                                     [&](int i) { return fates[i].price; });
+  const Index merges = fates.size() - target;
+  const Array<int> cheap = least_by(sequence(fates.size()), merges + target / places_per_spared,
+                                    [&](int i) { return fates[i].price; });
+  const Array<int> merged = least_by(cheap, merges, [&](int i) { return fates[i].loss; });
   Array<int> group_of = sequence(fates.size());
   for (const int i : merged) group_of[i] = fates[i].into;
   for (const int i : merged) {
     while (group_of[i] != group_of[group_of[i]]) group_of[i] = group_of[group_of[i]];
   }
-  // The least isolated member of each group stays in it, so that no group is emptied.
-  Array<int> stayer = sequence(fates.size());
-  Array<int> others = merged;
-  for (int& i : others) {
-    int& holder = stayer[group_of[i]];
-    if (fates[i].isolation < fates[holder].isolation) std::swap(i, holder);
-  }
-  auto fresh = static_cast<int>(fates.size());
-  for (const int i : least_by(others, isolated, [&](int j) { return -fates[j].isolation; })) {
-    group_of[i] = fresh++;
-  }
-  renumber(group_of, fresh);
+  renumber(group_of, fates.size());
   return group_of;
 }
 

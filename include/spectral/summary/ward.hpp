@@ -8,17 +8,13 @@
 
 namespace spectral::detail {
 
-/// One point's part in the agglomeration.
-struct Fate {
-  /// Above any squared distance or cost. Infinity would not survive -ffast-math.
-  static constexpr double never = 1e290;
-
-  int into;  ///< The point that it is merged into, or itself.
-  /// The rise in the sum of squares, times the cube of about the smaller weight, and at least the
-  /// price of the merges before. The cube evens out the weights, so that the spacing of the points
-  /// shows density as a sample's does; a neighbour graph relies on that.
-  double price;
-  double isolation;  ///< The squared distance to about its 32nd neighbour.
+/// A merge of the groups that two points head. The heavier is kept.
+struct Merge {
+  int kept;
+  int gone;
+  double kept_weight;
+  double gone_weight;
+  double square;  ///< Of the distance between their means.
 };
 
 /// Reused from patch to patch: `resize`, fill in each `point` and `weight`, then `agglomerate`.
@@ -31,7 +27,7 @@ class Ward {
         squares_(largest * width_for(largest)),
         norms_(width_for(largest)),
         weights_(width_for(largest)),
-        fates_(largest) {}
+        chain_(largest + 1) {}
 
   void resize(Index size) {
     size_ = size;
@@ -40,22 +36,24 @@ class Ward {
   double* point(Index i) { return &points_[i * columns_]; }
   double& weight(Index i) { return weights_[i]; }
 
-  /// Merges for as long as a pair weighs at most `heaviest`.
-  Span<const Fate> agglomerate(double heaviest) {
+  /// Merges for as long as a pair weighs at most `heaviest`. A merge comes after those within it.
+  Span<const Merge> agglomerate(double heaviest) {
     heaviest_ = heaviest;
     std::fill(weights_.begin() + size_, weights_.end(), 2 * heaviest);
+    merges_.clear();
     multiply_points();
     with_widest_vectors([this](auto) {
-      for (int i = 0; i < size_; ++i) measure(i);
+      for (int i = 0; i < size_; ++i) turn_into_distances(i);
       for (int i = 0; i < size_; ++i) {
         while (weights_[i] < heaviest_) follow_chain(i);
       }
     });
-    return Span<const Fate>(fates_).slice(0, size_);
+    return merges_;
   }
 
  private:
-  static constexpr Index sets = 32;
+  // Above any squared distance. Infinity would not survive -ffast-math.
+  static constexpr double never = 1e290;
 
   // An odd number of cache lines, so that a column does not crowd into a few sets of the cache.
   static Index width_for(Index size) { return (divide_up(size, lanes) | 1) * lanes; }
@@ -65,7 +63,7 @@ class Ward {
   // Products lose the digits that points share, so the origin moves among them: to a median, which
   // one wild point cannot drag away.
   void multiply_points() {
-    std::fill(norms_.begin(), norms_.end(), Fate::never);
+    std::fill(norms_.begin(), norms_.end(), never);
     for (Index j = 0; j < columns_; ++j) {
       const double first = point(0)[j];
       const double last = point(size_ - 1)[j];
@@ -80,29 +78,12 @@ class Ward {
     for (Index i = 0; i < size_; ++i) norms_[i] = row(i)[i];
   }
 
-  // Turns products into squared distances. The isolation is the mean of the nearest in each of 32
-  // interleaved sets, which needs no sorting.
-  [[gnu::always_inline]] void measure(int i) {
+  [[gnu::always_inline]] void turn_into_distances(int i) {
     double* squares = row(i);
     const double* norms = norms_.data();
     const double own = norms[i];
     for_columns(width_, [=](Index j) { squares[j] = std::abs(own + norms[j] - 2 * squares[j]); });
-    squares[i] = Fate::never;
-    std::array<double, sets> nearest{};
-    nearest.fill(Fate::never);
-    for (Index first = 0; first < width_; first += lanes) {
-      double* least = nearest.data() + first % sets;
-      for_columns(lanes, [=](Index c) {
-        const double square = squares[first + c];
-        least[c] = square < least[c] ? square : least[c];
-      });
-    }
-    double* sums = nearest.data();
-    for (Index first = lanes; first < sets; first += lanes) {
-      for_columns(lanes, [=](Index c) { sums[c] += sums[first + c]; });
-    }
-    fates_[i] = {i, Fate::never, std::accumulate(sums, sums + lanes, 0.0) / sets};
-    height_[i] = 0;
+    squares[i] = never;
   }
 
   [[gnu::always_inline]] void follow_chain(int start) {
@@ -116,7 +97,8 @@ class Ward {
         length -= 1;
       } else if (length > 1 && (next == chain_[length - 2] || length == size_)) {
         // Only rounding can make a chain as long as the patch, by closing it into a ring.
-        merge(std::min(last, next), std::max(last, next));
+        const bool heavier = weights_[last] > weights_[next];
+        merge(heavier ? last : next, heavier ? next : last);
         length -= 2;
       } else {
         chain_[length++] = next;
@@ -154,18 +136,14 @@ class Ward {
     const double comes = weights_[gone] / both;
     double* squares = row(kept);
     const double* others = row(gone);
+    merges_.push_back({kept, gone, weights_[kept], weights_[gone], squares[gone]});
     const double inside = stays * comes * squares[gone];
     for_columns(width_, [=](Index j) {
       squares[j] = std::abs(stays * squares[j] + comes * others[j] - inside);
     });
-    squares[kept] = Fate::never;
+    squares[kept] = never;
     double* column = &squares_[kept];
     for (Index j = 0, size = size_, step = width_; j < size; ++j) column[j * step] = squares[j];
-    const double lighter = stays * comes * both;  // from half the smaller weight to all of it
-    const double price = inside * both * (lighter * lighter * lighter);
-    height_[kept] = std::max({price, height_[kept], height_[gone]});
-    fates_[gone].into = kept;
-    fates_[gone].price = height_[kept];
     weights_[kept] = both;
     weights_[gone] = 2 * heaviest_;
   }
@@ -179,9 +157,8 @@ class Ward {
   Array<double> squares_;
   Array<double> norms_;
   Array<double> weights_;  // too heavy for any merge once a point is out of the game
-  Array<Fate> fates_;
-  Array<double> height_{fates_.size()};
-  Array<int> chain_{fates_.size() + 1};
+  Array<int> chain_;
+  Array<Merge> merges_;
 };
 
 }  // namespace spectral::detail
