@@ -1,167 +1,166 @@
 #pragma once
 
-// Euclidean distances in high dimension: a cheap bound for all pairs of two groups of points, from
-// one matrix product in float, and the exact value for the few pairs that pass it.
+// Squared distances of all pairs of two blocks of points, from their codes. For a column a + r and
+// a row b + s, with t = b - a between the origins, that is r² + s² + t² - 2 rs - 2 rt + 2 st.
 
 #include <bit>
-#include <cstring>
 
-#include "spectral/core/multiply.hpp"
-#include "spectral/space/norms.hpp"
-#include "spectral/space/points.hpp"
+#include "spectral/space/cells/codes.hpp"
 
 namespace spectral::detail {
 
-/// Adds up 16 numbers in halves, which vectorises.
-template <class Real>
-[[gnu::always_inline]] inline Real folded(std::array<Real, 16> sums) {
-#pragma GCC unroll 1
-  for (std::size_t c = 0; c < 8; ++c) sums[c] += sums[c + 8];
-#pragma GCC unroll 1
-  for (std::size_t c = 0; c < 4; ++c) sums[c] += sums[c + 4];
-  return (sums[0] + sums[2]) + (sums[1] + sums[3]);
-}
-
-/// The sum of `term(j)` for j below `size`, in an order that is the same on every call.
-template <class Real, class Term>
-[[gnu::always_inline]] inline Real sum_over(Index size, const Term term) {
-  std::array<Real, 16> even{};
-  std::array<Real, 16> odd{};
-  const auto add = [term](std::array<Real, 16>& sums, Index first) {
-#if defined(__GNUC__) && !defined(__clang__)
-#pragma GCC ivdep
-#pragma GCC unroll 2
-#endif
-    for (Index c = 0; c < 16; ++c) sums.data()[c] += term(first + c);
-  };
-  Index j = 0;
-  for (; j + 32 <= size; j += 32) {
-    add(even, j);
-    add(odd, j + 16);
-  }
-  if (j + 16 <= size) add(even, std::exchange(j, j + 16));
-  Real rest = 0;
-  for (; j < size; ++j) rest += term(j);
-#pragma GCC unroll 2
-  for (std::size_t c = 0; c < 16; ++c) even[c] += odd[c];
-  return rest + folded(even);
-}
-
-template <class Scalar>
-double squared_distance(const Scalar* a, const Scalar* b, Index size) {
-  double total = 0;
-  with_widest_vectors([=, &total](auto) {
-    total = sum_over<double>(
-        size, [=](Index j) { return EuclideanNorm::term(double{a[j]} - double{b[j]}); });
-  });
-  return total;
-}
-
-/// Writes `(row - origin) * scale` in float for each of `rows`, and its squared norm to `norms`.
-template <class Scalar>
-void shift_rows(Span<const Scalar* const> rows, const Scalar* origin, Scalar scale, Index size,
-                float* out, float* norms) {
-  with_widest_vectors([=](auto) {
-    for (Index r = 0; r < rows.size(); ++r) {
-      prefetch(rows[std::min(r + 1 + 256 / size, rows.size() - 1)], size);
-      norms[r] = sum_over<float>(size, [=, from = rows[r], to = out + r * size](Index j) {
-        const auto value = static_cast<float>(from[j] * scale - origin[j] * scale);
-        to[j] = value;
-        return value * value;
-      });
-    }
-  });
-}
-
-/// A group of points, the columns, packed once and then compared with many others, the rows.
-/// Bounds are squared distances times `scale` squared, which is a power of two.
-template <class Scalar>
+/// One block, the columns, compared with others, a panel of rows at a time.
 class Tile {
  public:
-  /// Measuring from an `origin` near the columns keeps the rounding errors small.
-  Tile(Span<const Scalar* const> columns, const Scalar* origin, Index dimensions, Scalar scale)
-      : origin_(origin),
-        scale_(scale),
-        width_(round_up(columns.size(), group)),
-        trust_(1 - static_cast<float>(dimensions + 32) * std::numeric_limits<float>::epsilon()),
-        packed_(dimensions, width_),
-        norms_(width_, std::numeric_limits<float>::quiet_NaN()),
-        rows_(batch, dimensions),
-        products_(batch, width_) {
-    for (Index first = 0; first < columns.size(); first += group) {
-      const Index count = std::min(group, columns.size() - first);
-      rows_.middleRows(count, group - count).setZero();
-      load(columns.slice(first, first + count), &norms_[first]);
-      with_widest_vectors(
-          [dimensions, width = width_, from = rows_.data(), to = &packed_(0, first)](auto) {
-        for (Index j = 0; j < dimensions; ++j) {
-          for_columns(group, [=](Index c) { to[j * width + c] = -2 * from[c * dimensions + j]; });
-        }
-      });
-    }
+  /// A pair whose `value` is within the bound of its row, or of its column.
+  struct Hit {
+    int column;
+    std::uint8_t row;  ///< In its panel.
+    bool for_column;
+    float value;
+  };
+
+  /// The values are lower bounds if `rigorous`, and otherwise estimates.
+  Tile(const Codes::Block& columns, Index dimensions, Precision precision, bool rigorous)
+      : columns_(columns),
+        dimensions_(dimensions),
+        lines_(Codes::lines_for(dimensions, precision)),
+        kernel_(dot_kernels(precision)[0]),
+        rigorous_(rigorous),
+        dots_(columns.panels() * panel_size),
+        column_terms_(columns.panels() * panel_size),
+        column_bounds_(column_terms_.size(), lowest),
+        hits_(2 * panel_size * column_terms_.size()) {}
+
+  /// Turns to `rows`. `offset` holds their origin less the columns', or is empty if that is zero.
+  void face(const Codes::Block& rows, const Codes::Block& offset = {}) {
+    rows_ = rows;
+    // A dot product is off by twice the error times both lengths. Shrinking the squares covers it.
+    const float error = std::max({rows.error, columns_.error, offset.error});
+    const float rounding = static_cast<float>(dimensions_ + 512) * 0x1p-26F;
+    const float products = offset.size == 0 ? 1 : 2;
+    trust_ = rigorous_ ? 1 - products * (error * (2 + error) + rounding) : 1;
+    row_terms_.resize(rows.panels() * panel_size);
+    write_terms(rows, offset, 2, -1e8F * Codes::negligible, row_terms_);
+    write_terms(columns_, offset, -2, offset.size == 0 ? 0 : trust_ * offset.norms[0],
+                column_terms_);
   }
 
-  /// The column count, rounded up. `column_bounds` must have this many entries.
-  [[nodiscard]] Index width() const { return width_; }
+  /// How far a value may be below the truth.
+  [[nodiscard]] float doubt(Index row, Index column) const {
+    return 2 * (1 - trust_) * (rows_.norms[row] + columns_.norms[column]);
+  }
 
-  /// Calls `pass(r, c, low)` for each pair whose lower bound `low` is at most `row_bounds[r]` or
-  /// `column_bounds[c]`. Both may shrink meanwhile. `guard()` lives while a batch is examined.
-  template <class Pass, class Guard>
-  void compare(Span<const Scalar* const> rows, const float* row_bounds, const float* column_bounds,
-               const Pass& pass, const Guard& guard) {
-    std::array<float, batch> row_norms{};
-    for (Index first = 0; first < rows.size(); first += batch) {
-      const Index count = std::min(batch, rows.size() - first);
-      load(rows.slice(first, first + count), row_norms.data());
-      multiply(rows_of(rows_, 0, count), packed_.data(), products_.data(), width_);
-      [[maybe_unused]] const auto held = guard();
-      with_widest_vectors([&, first, count, own = row_norms.data()](auto) {
-        for (Index start = 0; start < width_; start += group) {
-          // Each column gathers a bit for each row that passes, so no lane waits for another.
-          std::array<std::uint32_t, group> passed{};
-          for (Index r = 0; r < count; ++r) {
-#pragma GCC unroll 1
-            for (Index c = 0; c < group; ++c) {
-              const float low = products_(r, start + c) + (own[r] + norms_[start + c]);
-              const float bound = row_bounds[first + r] > column_bounds[start + c]
-                                      ? row_bounds[first + r]
-                                      : column_bounds[start + c];
-              passed.data()[c] |= (0U - std::uint32_t{low <= bound}) & (1U << r);
-            }
-          }
-          for (Index c = 0; c < group; c += 2) {
-            for (std::uint64_t bits =
-                     passed.data()[c] | (std::uint64_t{passed.data()[c + 1]} << 32U);
-                 bits != 0; bits &= bits - 1) {
-              const Index r = std::countr_zero(bits) % batch;
-              const Index column = start + c + std::countr_zero(bits) / batch;
-              pass(first + r, column,
-                   std::max(products_(r, column) + (own[r] + norms_[column]), 0.0F));
-            }
-          }
-        }
-      });
+  /// The costly step, for the panel of rows from `first` on.
+  void multiply(Index first) {
+    first_ = first;
+    kernel_({rows_.lines + first / panel_size * lines_, false, columns_.lines, columns_.panels(),
+             lines_, dots_.data()});
+  }
+
+  /// The hits of that panel. There is a bound for each row and for each column, or else null.
+  Span<const Hit> hits(const float* row_bounds, const float* column_bounds) {
+    std::array<Row, panel_size> rows;  // NOLINT(cppcoreguidelines-pro-type-member-init)
+    for (Index r = 0; r < panel_size; ++r) {
+      const bool bounded = row_bounds != nullptr && first_ + r < rows_.size;
+      rows.data()[r] = {-2 * rows_.steps[first_ + r], row_terms_[first_ + r],
+                        bounded ? row_bounds[first_ + r] : lowest};
     }
+    if (column_bounds != nullptr) std::copy_n(column_bounds, columns_.size, column_bounds_.data());
+    Hit* end = hits_.data();
+    with_widest_vectors([&](auto) {
+      Hit* next = end;
+      for (Index start = 0; start < columns_.size; start += panel_size) {
+        next = sift(start, rows.data(), next);
+      }
+      end = next;
+    });
+    return {hits_.data(), end - hits_.data()};
   }
 
  private:
-  static constexpr Index group = 16;
-  static constexpr Index batch = 32;
+  struct Row {
+    float step;
+    float term;
+    float bound;
+  };
 
-  // The squared norms are shrunk by more than the product's rounding can add.
-  void load(Span<const Scalar* const> points, float* norms) {
-    shift_rows(points, origin_, scale_, rows_.cols(), rows_.data(), norms);
-    for (Index r = 0; r < points.size(); ++r) norms[r] = trust_ * norms[r] - 1e-30F;
+  static constexpr float lowest = std::numeric_limits<float>::lowest();
+
+  // What each point of `block` adds to all of its pairs. The padding passes no bound.
+  void write_terms(const Codes::Block& block, const Codes::Block& offset, float factor, float plus,
+                   Array<float>& terms) {
+    sideways_.resize(block.panels());
+    if (offset.size == 0) {
+      std::fill(sideways_.begin(), sideways_.end(), CodeLine{});
+    } else {
+      kernel_({offset.lines, true, block.lines, block.panels(), lines_, sideways_.data()});
+      factor *= offset.steps[0];
+    }
+    for (Index p = 0; p < block.panels(); ++p) {
+      for_columns(panel_size,
+                  [=, trust = trust_, dots = sideways_[p].data(), to = terms.data()](Index c) {
+        const Index i = p * panel_size + c;
+        to[i] =
+            trust * block.norms[i] + plus + factor * block.steps[i] * static_cast<float>(dots[c]);
+      });
+    }
+    std::fill(terms.begin() + block.size, terms.end(), 1.6F * Scaler::beyond);
   }
 
-  const Scalar* origin_;
-  Scalar scale_;
-  Index width_;
-  float trust_;
-  RowMatrix<float> packed_;
-  Array<float> norms_;
-  RowMatrix<float> rows_;
-  RowMatrix<float> products_;
+  // Each column gathers a bit for each hit, so that no lane waits for another.
+  [[gnu::always_inline]] Hit* sift(Index start, const Row* rows, Hit* next) const {
+    std::array<float, panel_size * panel_size>
+        values;  // NOLINT(cppcoreguidelines-pro-type-member-init)
+    std::array<std::uint32_t, panel_size> passed{};
+    const CodeLine* dots = &dots_[start];
+    const float* steps = columns_.steps + start;
+    const float* terms = &column_terms_[start];
+    const float* bounds = &column_bounds_[start];
+#pragma GCC unroll 16
+    for (Index r = 0; r < panel_size; ++r) {
+      const Row row = rows[r];
+#pragma GCC unroll 1
+      for (Index c = 0; c < panel_size; ++c) {
+        const float value =
+            static_cast<float>(dots[r].data()[c]) * steps[c] * row.step + terms[c] + row.term;
+        values.data()[r * panel_size + c] = value;
+        passed.data()[c] |= ((0U - std::uint32_t{value <= row.bound}) & (1U << r)) |
+                            ((0U - std::uint32_t{value <= bounds[c]}) & (1U << (r + panel_size)));
+      }
+    }
+    std::uint32_t busy = 0;
+#pragma GCC unroll 1
+    for (std::size_t c = 0; c < panel_size; ++c)
+      busy |= (0U - std::uint32_t{passed[c] != 0}) & bit[c];
+    for (; busy != 0; busy &= busy - 1) {
+      const int c = std::countr_zero(busy);
+      for (std::uint32_t bits = passed.data()[c]; bits != 0; bits &= bits - 1) {
+        const auto at = static_cast<unsigned>(std::countr_zero(bits));
+        *next++ = {static_cast<int>(start) + c, static_cast<std::uint8_t>(at % panel_size),
+                   at >= panel_size, values.data()[at % panel_size * panel_size + c]};
+      }
+    }
+    return next;
+  }
+
+  static constexpr std::array<std::uint32_t, panel_size> bit{
+      1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096, 8192, 16384, 32768};
+
+  Codes::Block columns_;
+  Codes::Block rows_;
+  Index dimensions_;
+  Index lines_;
+  DotKernel kernel_;
+  bool rigorous_;
+  float trust_ = 1;
+  Index first_ = 0;
+  Aligned<CodeLine> dots_;
+  Array<CodeLine> sideways_;
+  Array<float> row_terms_;
+  Array<float> column_terms_;
+  Array<float> column_bounds_;
+  Array<Hit> hits_;
 };
 
 }  // namespace spectral::detail
