@@ -5,6 +5,7 @@
 #include "spectral/defaults/precompiled.hpp"
 #include "spectral/model.hpp"
 #include "spectral/spectrum.hpp"
+#include "spectral/summary/fit.hpp"
 
 namespace spectral {
 
@@ -64,6 +65,23 @@ class SpectralClustering {
     const auto& data = detail::as_data(points);
     return detail::model_of(
         data, [&](detail::Spacing& spacing) { return fit_data(data, k, options, &spacing); });
+  }
+
+  /// Fits a summary's representatives. The model's `result()` is about them, and `predict` labels
+  /// the rows.
+  template <class Scalar>
+  [[nodiscard]] Model<Scalar> fit_model(const Summary<Scalar>& summary, const ClusterCount& k = {},
+                                        const Options& options = {}) const {
+    return detail::summary_model(*this, summary, k, options);
+  }
+
+  /// The same, but a cluster that persists keeps the number that `previous` predicts for it.
+  template <class Scalar>
+  [[nodiscard]] Model<Scalar> refit_model(const Model<Scalar>& previous,
+                                          const Summary<Scalar>& summary,
+                                          const ClusterCount& k = {},
+                                          const Options& options = {}) const {
+    return detail::numbered_like(fit_model(summary, k, options), previous, options);
   }
 
   /// Stops after the eigenproblem, which is solved for any count up to `most`.

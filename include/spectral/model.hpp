@@ -51,6 +51,9 @@ class Model {
     return model;
   }
 
+  /// For the library's own use.
+  [[nodiscard]] const detail::Trained<Scalar>& trained() const { return *trained_; }
+
  private:
   std::shared_ptr<const detail::Trained<Scalar>> trained_;
   std::vector<int> numbers_;

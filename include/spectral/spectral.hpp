@@ -2,6 +2,12 @@
 
 // The whole library.
 
+// <windows.h> defines these as macros.
+#pragma push_macro("min")
+#pragma push_macro("max")
+#undef min
+#undef max
+
 // With AVX-512, g++ 12 warns about its own intrinsics wherever Eigen inlines them.
 #if defined(__GNUC__) && !defined(__clang__) && defined(__AVX512F__)
 #pragma GCC diagnostic push
@@ -35,3 +41,6 @@
 #if defined(__GNUC__) && !defined(__clang__) && defined(__AVX512F__)
 #pragma GCC diagnostic pop
 #endif
+
+#pragma pop_macro("max")
+#pragma pop_macro("min")

@@ -18,9 +18,7 @@ class Spectrum {
     run.finish();
     decomposition_ = std::make_shared<const detail::Decomposition>(std::move(decomposition));
     report_ = run.report();
-    for (const int vertex : decomposition_->vertex_of_row()) {
-      report_.strays += decomposition_->solved().is_stray(vertex) ? 1 : 0;
-    }
+    report_.strays = static_cast<int>(decomposition_->stray_rows().size());
   }
 
   [[nodiscard]] Vector<Scalar> eigenvalues() const {

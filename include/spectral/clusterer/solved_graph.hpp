@@ -16,7 +16,8 @@ struct SolvedGraph {
   Pencil pencil{};
   Eigenpairs pairs{};
   detail::Components components{};
-  int kept_components = 0;  ///< The others, which are smaller, hold the strays.
+  int kept_components = 0;     ///< The others, which are smaller, hold the strays.
+  detail::Array<int> hosts{};  ///< For each component of strays.
   /// The vertices as points, if the input has distances between all.
   std::shared_ptr<const Space> points{};
   Eigen::VectorXd weights_without_strays{};
@@ -24,6 +25,11 @@ struct SolvedGraph {
   [[nodiscard]] bool has_strays() const { return kept_components < components.count(); }
   [[nodiscard]] bool is_stray(Index i) const {
     return has_strays() && components.of[i] >= kept_components;
+  }
+
+  /// The vertex itself, or a stray's host.
+  [[nodiscard]] int host(Index i) const {
+    return is_stray(i) ? hosts[components.of[i]] : static_cast<int>(i);
   }
 
   /// How many points each vertex stands for, and 0 for a stray; empty if each stands for one.

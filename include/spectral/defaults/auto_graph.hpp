@@ -1,69 +1,65 @@
 #pragma once
 
-#include "spectral/defaults/auto_kernel.hpp"
-#include "spectral/defaults/near_copies.hpp"
-#include "spectral/graph/knn.hpp"
+#include "spectral/defaults/kinds.hpp"
+#include "spectral/defaults/steps/near_copies.hpp"
+#include "spectral/defaults/steps/strands.hpp"
+#include "spectral/geometry/neighbors.hpp"
+#include "spectral/graph/from_neighbors.hpp"
+#include "spectral/graph/kernel_choice.hpp"
 
 namespace spectral {
 
 namespace detail {
 
-inline Array<Link> bridges(Geometry& geometry, const NeighborTable& table) {
-  if (!geometry.space().measurable()) return {};
-  DisjointSets sets = connected_sets(table, unlimited, geometry.run());
-  if (sets.count() == 1) return {};
-  const Array<int> set_of = sets.labels();
-  Array<int> sizes(sets.count(), 0);
-  for (const int set : set_of) ++sizes[set];
-  Array<Link> links = joining_links(geometry.space(), table, sets, geometry.run());
-
-  const int clusters = geometry.clusters.value_or(1);
-  const auto sizable = [&](int size) {
-    return size >= tuning::tiny_share * geometry.size() / clusters;
+/// Multiplies each edge by the sum, over the ends that list it, of (rank + 4)^-1.5.
+inline void weigh_by_rank(Graph& graph, const NeighborTable& table, Run& run) {
+  Array<double> worth(table.count() + 1, 0.0);  // by rank from 1, and 0 for none
+  for (int rank = 0; rank < table.count(); ++rank) {
+    worth[rank + 1] = std::pow(1 + rank / tuning::rank_offset, -tuning::rank_power) / 2;
+  }
+  const auto rank_of = [&](int listed, int by) {
+    const Span<const int> list = table.neighbors(by);
+    int rank = 0;
+    for_each_index(list.size(),
+                   [&](Index t) { rank += list[t] == listed ? static_cast<int>(t) + 1 : 0; });
+    return rank;
   };
-  // Tight clumps, such as near copies, shatter the graph. Only then can tiny parts add up to a
-  // cluster.
-  const bool shattered = 2 * std::accumulate(sizes.begin(), sizes.end(), 0, [&](int sum, int size) {
-    return sum + (sizable(size) ? size : 0);
-  }) < geometry.size();
-  std::sort(links.begin(), links.end());
-  DisjointSets joined(static_cast<int>(sizes.size()));
-  Array<Link> used;
-  Array<Link> between_sizable;
-  for (const Link& link : links) {
-    const int a = joined.find(set_of[link.from]);
-    const int b = joined.find(set_of[link.to]);
-    (sizable(sizes[a]) && sizable(sizes[b]) ? between_sizable : used).push_back(link);
-    joined.unite(a, b);
-    sizes[a] = sizes[b] = shattered ? sizes[a] + sizes[b] : std::max(sizes[a], sizes[b]);
-  }
-  if (between_sizable.size() < clusters - 1) return links;
-  for (Index at = 0; at < between_sizable.size() - (clusters - 1); ++at) {
-    used.push_back(between_sizable[at]);
-  }
-  return used;
+  graph.write_rows(run, [&](int i, const Graph::NewRow& row) {
+    for (Index e = 0; e < row.size; ++e)
+      prefetch(table.neighbors(row.neighbors[e]).data(), table.count());
+    for (Index e = 0; e < row.size; ++e) {
+      const int j = row.neighbors[e];
+      row.weights[e] *= worth[rank_of(j, i)] + worth[rank_of(i, j)];
+    }
+  });
 }
 
 template <class = void>
-Graph default_graph(Geometry& geometry, const KernelChoice& kernel, int neighbors) {
-  const NeighborTable table = geometry.nearest(neighbors);
+Graph default_graph(Geometry& geometry, const KernelChoice& kernel, const Neighbors& asked) {
+  using namespace tuning;
+  int count = asked.resolve(geometry, neighbors, "AutoGraph::neighbors");
+  geometry.nearest(count);
+  const bool high = is_high_dimensional(geometry.dimension(), geometry.size());
+  if (!high && !asked.named() && has_close_strands(geometry))
+    count = std::min(count, curve_neighbors);
+
+  const NeighborTable table = geometry.nearest(count);
   const Similarity similarity = kernel.bind(geometry);
-  geometry.run().enter(Stage::graph);
-  const Array<Link> links = bridges(geometry, table);
-  const Linking linking{
-      .one_sided = 0.1, .shared_neighbors = !is_high_dimensional(geometry), .links = links};
+  const Linking linking{.one_sided = high ? one_sided_in_clouds : one_sided_in_shapes,
+                        .shared_neighbors = !high};
   Graph graph = graph_from_neighbors(table, similarity, linking, geometry.run());
+  if (high) weigh_by_rank(graph, table, geometry.run());
   graph.set_facts({.follows_points = similarity.guessed});
   return graph;
 }
 
 }  // namespace detail
 
-/// The default: a 16-NN graph on the distinct points that is nearly mutual, and connected.
+/// The default: a nearly mutual graph of 16 neighbours on the distinct points, or 6 on curves that
+/// pass close to each other.
 ///
-/// A one-sided edge has a tenth of its weight. In low dimension an edge also counts by the
-/// neighbours that its ends share, which thins the bridges between clusters. Components are joined
-/// along their shortest links, except that the k farthest apart stay apart if there are k or more.
+/// In low dimension an edge also counts by the neighbours that its ends share, which thins the
+/// bridges between clusters. In high dimension it counts by how early its ends list each other.
 struct AutoGraph {
   static constexpr std::string_view name = "AutoGraph";
   static constexpr Numbering numbering = Numbering::distinct;
@@ -75,9 +71,7 @@ struct AutoGraph {
   }
 
   [[nodiscard]] Graph build(Geometry& geometry, const KernelChoice& kernel) const {
-    return detail::default_graph(
-        geometry, kernel,
-        neighbors.resolve(geometry, AutoKernel::neighbors, "AutoGraph::neighbors"));
+    return detail::default_graph(geometry, kernel, neighbors);
   }
 };
 

@@ -1,7 +1,8 @@
 #pragma once
 
-#include "spectral/count/counting.hpp"
-#include "spectral/defaults/trial_labeling.hpp"
+#include "spectral/defaults/auto_clusterer.hpp"
+#include "spectral/defaults/steps/count_by_gap.hpp"
+#include "spectral/defaults/steps/count_by_merging.hpp"
 #include "spectral/guidance/precompiled.hpp"
 
 namespace spectral {
@@ -13,10 +14,10 @@ template <class = void>
 ChosenCount default_count(const AutoK& rule, const Counting& counting);
 }  // namespace detail
 
-/// The rule that measures best: the eigengap over a power of lambda_(k+1), marked down where the k
-/// clusters scatter in the embedding or are very uneven. One solve serves all candidates.
+/// The default rule for k. In low dimension it takes the best gap in the spectrum. In high
+/// dimension and in networks it counts on a contracted graph, so its cost hardly depends on `max`.
 ///
-/// The answer is 1 if even the best candidate scatters as the parts of one featureless cluster do.
+/// If `min` is 1, the answer is 1 unless the data has a cut that chance does not explain.
 struct AutoK {
   int min = 1;
   int max = 20;
@@ -32,108 +33,132 @@ struct AutoK {
 
 namespace detail {
 
-struct CountScores {
-  static void score(std::vector<Candidate>& candidates, const SolvedGraph& solved, Run& run) {
-    using namespace detail;
-    const bool network = solved.graph.facts().network;
-    const int signals = network ? above_noise(solved) : 0;
-    // Sizes count for more in a network, where some small group is always well cut off.
-    const double evenness_power = network ? 1 : 0.2;
-    Array<Candidate*> ranked;
-    for (Candidate& candidate : candidates) {
-      const int k = candidate.clusters;
-      if (k == 1) continue;
-      const bool within_noise = signals > 1 && k > signals;
-      candidate.score =
-          gap(solved, k) * std::pow(std::log(k), evenness_power) * (within_noise ? 0.1 : 1);
-      ranked.push_back(&candidate);
-    }
-    if (candidates.size() < 2) return;
+/// Whether the rows are copies of a few points, each of which is then a cluster with no spread.
+inline bool are_all_repeated(const Counting& counting) {
+  const Graph& graph = counting.solved.graph;
+  if (!graph.facts().follows_points || graph.size() > counting.most) return false;
+  double unrepeated = 0;
+  for (int i = 0; i < graph.size(); ++i)
+    unrepeated += points_at(graph, i) < tuning::least_group ? points_at(graph, i) : 0;
+  return unrepeated <= tuning::unrepeated_share * points_in(graph);
+}
 
-    // Labelling only lowers a score, so a candidate that is already behind need not be labelled.
-    std::sort(ranked.begin(), ranked.end(), [](const Candidate* a, const Candidate* b) {
-      return a->score != b->score ? a->score > b->score : a < b;
-    });
-    const Sample sample = sample_of(solved, candidates.back().clusters, run);
-    const bool may_be_one = candidates[0].clusters == 1 && signals < 2;
-    double best = 0;
-    double best_looseness = 0;
-    double lowest = 1;
-    for (Index r = 0; r < ranked.size(); ++r) {
-      auto& [k, score] = *ranked[r];
-      if (r >= most_labelled || score <= best) {
-        score *= lowest;
-        continue;
-      }
-      const TrialLabeling sketch(solved, sample, k, 10, run);
-      const double looseness =
-          may_be_one ? scatter(sketch.tightness(), k, solved.graph.size()) / featureless_scatter
-                     : 0;
-      const double evenness = entropy(sketch.shares()) / std::log(k);
-      const double quality = std::pow(sketch.tightness(), 3) * std::pow(evenness, evenness_power) /
-                             std::max(1.0, looseness);
-      lowest = std::min(lowest, quality);
-      score *= quality;
-      if (score <= best) continue;
-      best = score;
-      best_looseness = looseness;
-    }
-    if (may_be_one) candidates[0].score = best * best_looseness;
+inline ChosenCount proposing(const Array<int>& labels, int count) {
+  ChosenCount chosen(count);
+  chosen.candidates = {{count, 1}};
+  chosen.proposal = to_vector(labels);
+  return chosen;
+}
+
+/// Makes another count the winner, with a score above the others.
+inline void overrule(ChosenCount& chosen, int count) {
+  if (count == chosen.clusters) return;
+  std::vector<Candidate>& all = chosen.candidates;
+  double best = 0;
+  for (const Candidate& candidate : all) best = std::max(best, candidate.score);
+  auto place = std::ranges::lower_bound(all, count, {}, &Candidate::clusters);
+  if (place == all.end() || place->clusters != count) place = all.insert(place, {count, 0});
+  place->score = best > 0 ? 2 * best : 1;
+  chosen.clusters = count;
+  chosen.beyond_most = false;
+}
+
+/// By the graph's own spectrum. If its pieces are chance, straight cuts may still find groups.
+inline ChosenCount count_shapes(const Counting& counting) {
+  const SolvedGraph& solved = counting.solved;
+  ChosenCount chosen = count_by_gap(counting);
+  if (counting.least > 1 || chosen.clusters == 1 || chosen.beyond_most) return chosen;
+  const Division pieces = judge_division(solved, chosen.clusters, counting.run);
+  if (pieces == Division::groups) return chosen;
+  overrule(chosen, 1);
+
+  const Space* points = coordinates_of(solved, tuning::most_trial_columns);
+  if (pieces != Division::chance || points == nullptr) return chosen;
+  const int most = std::min(counting.most, tuning::most_trial_clusters);
+  StraightCuts cuts(solved, *points, most, counting.run);
+  for (int k = most; k > 1 && chosen.proposal.empty(); --k) {
+    if (!cuts.find(k)) continue;
+    overrule(chosen, k);
+    chosen.proposal = to_vector(cuts.labels());
   }
+  return chosen;
+}
 
- private:
-  static constexpr int most_labelled = 6;
-  static constexpr double rounding = 5e-10;  // smaller eigenvalues all count as zero
-  // About the least that splitting a Gaussian or a cube leaves, in any dimension from 2 up.
-  static constexpr double featureless_scatter = 0.11;
+/// Whether k clusters would be crumbs beside one that holds nearly all, and that has a cheap cut.
+inline bool has_only_crumbs(const SolvedGraph& solved, int k, Run& run) {
+  if (k >= solved.pairs.vectors.cols()) return false;
+  const Sample sample = sample_of(solved, k, run);
+  const Array<double> shares = TrialLabeling(solved, sample, k, 1, run).shares();
+  return *std::max_element(shares.begin(), shares.end()) > 1 - tuning::tiny_share &&
+         has_cheap_cut(solved, k, run);
+}
 
-  // The eigenvalues of one featureless cluster grow like k^(2 / dimension), so gaps must be
-  // relative in low dimension and may be plain in high. They also crowd as k grows.
-  static double gap(const SolvedGraph& solved, int k) {
-    const auto value = [&](int j) {
-      return std::max(solved.pairs.values[j] / solved.pairs.bound, rounding);
-    };
-    const double power =
-        solved.graph.facts().network ? 0 : std::min(1.0, 3 / solved.graph.facts().dimension);
-    return (value(k) - value(k - 1)) / std::pow(value(k), power) * std::pow(k, 0.2);
+/// By the contracted graph. The spectrum is solved only for the count found, to confirm it.
+inline ChosenCount count_communities(const MergeTree& tree, const Counting& counting) {
+  const SolvedGraph& solved = counting.solved;
+  ChosenCount chosen = count_by_merging(tree.coarse(), counting);
+  const int k = chosen.clusters;
+  if (k > tuning::many_clusters) return chosen;
+  counting.solve(counting.most <= tuning::most_reported ? counting.most + 1 : k, k);
+  if (!solved.graph.facts().network && k < counting.most &&
+      has_only_crumbs(solved, k, counting.run)) {
+    return count_communities(tree, {k + 1, counting.most, solved, counting.solve, counting.run});
   }
-
-  // The share of the embedding's variance that lies within the clusters. Few points gather tightly
-  // by chance, so it is raised for them.
-  static double scatter(double tightness, double k, double points) {
-    return std::max(0.0, 1 - tightness) / (1 - 1 / k) / (1 - k / points) * (1 + 20 / points);
+  if (solved.graph.facts().network) {
+    overrule(chosen, std::clamp(count_communities(solved, counting.run), counting.least, k));
+  } else if (counting.least == 1 && !chosen.beyond_most &&
+             !has_cheap_cut(solved, 1, counting.run)) {
+    overrule(chosen, 1);
   }
+  return chosen;
+}
 
-  // How many eigenvalues of a network lie beyond those of a random one with the same degrees. These
-  // end at twice the length of a row (Wigner's law): later with hubs, sooner with few vertices.
-  static int above_noise(const SolvedGraph& solved) {
-    const Eigen::VectorXd& mass = solved.pencil.mass;
-    double sum = 0;
-    double squares = 0;
-    for (const int i : detail::Random(0).sample(solved.graph.size(), 2048)) {
-      double row = 0;
-      solved.graph.for_each_neighbor(
-          i, [&](int j, double weight) { row += (weight / mass[i]) * (weight / mass[j]); });
-      sum += row;
-      squares += row * row;
-    }
-    const double edge =
-        2 * std::sqrt(squares / sum) * (1.06 - 1.2 / std::sqrt(solved.graph.size()));
-    return static_cast<int>((1 - solved.pairs.values.array() > edge).count());
+/// Whether the groups that stand out in the tree are the clusters, and not tight spots within them.
+inline bool are_clusters(const MergeTree& tree, int count, double contrast,
+                         const Counting& counting) {
+  using namespace tuning;
+  const Graph& graph = counting.solved.graph;
+  if (count <= many_clusters) {
+    return counting.most > most_reported && graph.facts().dimension > tree_dimension &&
+           contrast > clear_contrast;
   }
-};
+  if (has_shapes(graph)) return contrast > clear_contrast_in_shapes;
+  if (contrast > clear_contrast) return true;
+  if (contrast < (counting.least == 1 ? contrast_against_one : fair_contrast)) return false;
+  return tree.coarse().points.empty() || coarse_spectrum(tree.coarse(), 0)[1] > broad_structure;
+}
 
 template <class>
 ChosenCount default_count(const AutoK& /*rule*/, const Counting& counting) {
-  const auto best = [&](int firm) {
-    counting.solve(counting.most + 1, firm);
-    std::vector<Candidate> candidates = candidates_of(counting);
-    if (!candidates.empty()) CountScores::score(candidates, counting.solved, counting.run);
-    return best_of(std::move(candidates), counting);
-  };
-  const ChosenCount chosen = best(std::max(2, counting.least));
-  return chosen.clusters <= counting.solved.pairs.firm ? chosen : best(counting.most + 1);
+  using namespace tuning;
+  const SolvedGraph& solved = counting.solved;
+  if (counting.least == counting.most || are_all_repeated(counting)) {
+    if (counting.most <= many_clusters) counting.solve(counting.most + 1, counting.most);
+    ChosenCount chosen(counting.most);
+    chosen.candidates = {{counting.most, 1}};
+    return chosen;
+  }
+  const bool by_gap = has_shapes(solved.graph) || is_dense(solved.graph);
+  if (by_gap && (counting.most <= many_clusters || is_dense(solved.graph)))
+    return count_shapes(counting);
+
+  const MergeTree tree(solved, counting.least, counting.most, counting.run);
+  const auto [count, contrast, labels] = tree.natural();
+  if (count >= counting.least && count <= counting.most &&
+      are_clusters(tree, count, contrast, counting)) {
+    return proposing(mended(solved, labels, count, counting.run), count);
+  }
+  if (counting.least > many_clusters ||
+      (by_gap && count > counting.most && contrast > clear_contrast_in_shapes)) {
+    ChosenCount chosen(std::clamp(count, counting.least, counting.most));
+    chosen.beyond_most = count > counting.most;
+    return chosen;
+  }
+  if (!by_gap) return count_communities(tree, counting);
+  return count_shapes(
+      {counting.least, std::min(counting.most, most_solved), solved, counting.solve, counting.run});
 }
 
 }  // namespace detail
+
 }  // namespace spectral

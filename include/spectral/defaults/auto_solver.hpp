@@ -1,6 +1,6 @@
 #pragma once
 
-#include "spectral/defaults/tuning.hpp"
+#include "spectral/defaults/kinds.hpp"
 #include "spectral/eigen/precompiled.hpp"
 
 namespace spectral {
@@ -10,7 +10,10 @@ namespace spectral {
 struct AutoSolver {
   static constexpr std::string_view name = "AutoSolver";
 
-  [[nodiscard]] static Eigenpairs solve(const Eigenproblem& problem) {
+  [[nodiscard]] static Eigenpairs solve(Eigenproblem problem) {
+    if (has_faint_contrast(problem.graph)) {
+      problem.tolerance = std::min(problem.tolerance, detail::tuning::tolerance_when_faint);
+    }
     const Solver named = problem.run.options().solver;
     return detail::lowest_eigenpairs(problem, [named](detail::Methods& methods) {
       named == Solver::automatic ? try_in_turn(methods) : methods.insist_on(named);
@@ -31,6 +34,24 @@ struct AutoSolver {
     methods.attempt(Solver::multilevel, solver_steps);
     methods.attempt(methods.op().size() <= affordable_dense ? Solver::dense : Solver::lanczos,
                     last_resort_steps);
+  }
+
+  // The squares of the walk's eigenvalues add up to those of its symmetric form's entries.
+  static bool has_faint_contrast(const Graph& graph) {
+    if (!detail::is_dense(graph)) return false;
+    const Eigen::VectorXd& degrees = graph.degrees();
+    const double total = degrees.sum();
+    const detail::Array<int> sample = detail::Random(0).sample(graph.size(), 32);
+    double squares = 0;
+    for (const int i : sample) {
+      graph.for_each_neighbor(i, [&](int j, double weight) {
+        if (!(weight > 0)) return;
+        const double excess = weight - degrees[i] * (degrees[j] / total);
+        squares += (excess / degrees[i]) * (excess / degrees[j]);
+      });
+    }
+    return squares * graph.size() <
+           detail::tuning::faint_contrast * static_cast<double>(sample.size());
   }
 
   // Gaps are wide when most edges around a vertex lead to new vertices, as in a random graph. A

@@ -9,10 +9,12 @@
 #include "spectral/defaults/auto_solver.hpp"
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are keywords and types
-#define SPECTRAL_DEFAULTS_TEMPLATES(keywords)                              \
-  keywords Graph default_graph<void>(Geometry&, const KernelChoice&, int); \
-  keywords std::vector<int> near_copies<void>(Geometry&);                  \
-  keywords std::vector<int> default_labels<void>(const Embedding&);        \
+#define SPECTRAL_DEFAULTS_TEMPLATES(keywords)                                           \
+  keywords Pencil default_pencil<void>(const Graph&);                                   \
+  keywords Similarity default_kernel<void>(Geometry&);                                  \
+  keywords Graph default_graph<void>(Geometry&, const KernelChoice&, const Neighbors&); \
+  keywords std::vector<int> near_copies<void>(Geometry&);                               \
+  keywords std::vector<int> default_labels<void>(const Embedding&);                     \
   keywords ChosenCount default_count<void>(const AutoK&, const Counting&);
 // NOLINTEND(bugprone-macro-parentheses)
 

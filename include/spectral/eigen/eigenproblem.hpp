@@ -11,9 +11,10 @@ struct Eigenproblem {
   const Graph& graph;
   const Pencil& pencil;
   const detail::Components& components;
-  int count;  ///< The pairs that must meet the tolerance.
-  int firm;   ///< Past this many, a pair that lies beyond a wide gap may be less exact.
-  int spare;  ///< Further pairs that are welcome, even as estimates.
+  int count;         ///< The pairs that must meet the tolerance.
+  int firm;          ///< Past this many, a pair that lies beyond a wide gap may be less exact.
+  int spare;         ///< Further pairs that are welcome, even as estimates.
+  double tolerance;  ///< The relative error allowed in each eigenvalue.
   Run& run;
 
   /// The symmetric form A = M^-1/2 (D + shift - W) M^-1/2, which has the same eigenvalues.
@@ -74,7 +75,7 @@ struct Eigenproblem {
     }
     const double residual = std::sqrt(squares);
     const double allowed =
-        std::sqrt(run.options().tolerance * pairs.values[j] * pairs.bound) + rounding * pairs.bound;
+        std::sqrt(tolerance * pairs.values[j] * pairs.bound) + rounding * pairs.bound;
     if (!detail::is_finite(residual) || residual > allowed) {
       detail::fail<ConvergenceError>("the solver's eigenpair ", j, " has the residual ", residual,
                                      "; it must be at most ", allowed);

@@ -41,7 +41,7 @@ Eigenpairs lowest_eigenpairs(const Eigenproblem& problem, Callback<void(Methods&
   const int zeros = std::min(count + spare, op.nullity());
   Modes modes;
   if (op.nullity() <= count && op.nullity() < std::min(n, count + spare)) {
-    const Goal goal{count - zeros, std::max(spare, 1), run.options().tolerance,
+    const Goal goal{count - zeros, std::max(spare, 1), problem.tolerance,
                     std::max(problem.firm - zeros, 0)};
     Methods methods(op, goal, run);
     plan(methods);

@@ -1,25 +1,54 @@
 #pragma once
 
 #include "spectral/core/random.hpp"
-#include "spectral/space/neighbor_table.hpp"
+#include "spectral/space/space.hpp"
 
 namespace spectral::detail {
 
 inline constexpr int neighbors_for_dimension = 16;
 
 /// log 2 over the mean logarithm of (distance to the last neighbour / distance to the middle one).
-inline double dimension_of(const NeighborTable& table) {
+/// Lists that reach `unrelated` points say nothing.
+inline double local_dimension(const NeighborTable& table, double unrelated) {
   constexpr double largest_step = 8;  // so that a few jumps between groups do not decide
   const int nearby = std::max(1, table.count() / 2);
   double growth = 1e-9;
   double counted = 0;
   for (const int i : Random(0).sample(table.size(), 2048)) {
     const Span<const double> lengths = table.distances(i);
-    if (lengths[nearby - 1] == 0) continue;
+    if (lengths[nearby - 1] == 0 || lengths[table.count() - 1] >= unrelated) continue;
     growth += std::min(largest_step, std::log(lengths[table.count() - 1] / lengths[nearby - 1]));
     ++counted;
   }
   return std::clamp(std::log(1.0 * table.count() / nearby) * counted / growth, 0.5, 1000.0);
+}
+
+/// The dimension of a Gaussian whose distances between random pairs vary as little as these do.
+inline double overall_dimension(const Space& space) {
+  const int pairs = std::min(512, 4 * space.size());
+  Random random(0);
+  Array<double> lengths(pairs);
+  for (double& length : lengths) {
+    const Index i = random.below(space.size());
+    const Index j = (i + 1 + random.below(space.size() - 1)) % space.size();
+    length = space.distance(static_cast<int>(i), static_cast<int>(j));
+  }
+  const double mean = sum_of(lengths.data(), pairs) / pairs;
+  if (!(mean > 0)) return 0;
+  double variance = 0;
+  for (const double length : lengths) variance += (length / mean - 1) * (length / mean - 1) / pairs;
+  return 1 / std::max(2 * variance, 2e-3);
+}
+
+/// The local dimension, unless the whole is plainly a cloud: tight groups, as of documents from one
+/// template, hide that from the neighbour lists. Only a high overall dimension can be trusted.
+inline double dimension_of(const Space& space, const NeighborTable& table) {
+  constexpr int trusted = 24;
+  const double local = local_dimension(table, space.unrelated());
+  const bool few_columns = space.columns() > 0 && space.columns() <= trusted / 2;
+  if (local > trusted || few_columns || !space.measurable() || space.size() < 4) return local;
+  const double overall = overall_dimension(space);
+  return overall > trusted ? overall : local;
 }
 
 }  // namespace spectral::detail

@@ -40,7 +40,8 @@ class Geometry {
   /// The dimension that the points fill, judged by how slowly the distance grows from the 8th
   /// neighbour to the 16th (Levina and Bickel, 2004).
   double dimension() {
-    if (!dimension_) dimension_ = detail::dimension_of(nearest(detail::neighbors_for_dimension));
+    if (!dimension_)
+      dimension_ = detail::dimension_of(space_, nearest(detail::neighbors_for_dimension));
     return *dimension_;
   }
   [[nodiscard]] std::optional<double> known_dimension() const { return dimension_; }
@@ -59,8 +60,7 @@ class Geometry {
   [[nodiscard]] const Space& space() const { return space_; }
   [[nodiscard]] Run& run() const { return run_; }
 
-  /// The cluster count, if the caller gave one.
-  std::optional<int> clusters;
+  /// The most clusters that may be asked for.
   int most_clusters = 1;
   /// While a kernel is bound: the one that the graph policy would choose, if it has a choice.
   std::function<Similarity()> suggested_kernel;

@@ -24,10 +24,10 @@ class Growth {
       graph.for_each_neighbor(i, [&](int, double weight) { edges += weight > 0 ? 1 : 0; });
       sum += strong;
       squares += strong * strong;
-      counts.push_back(edges);
+      if (edges > 0) counts.push_back(edges);
       hub = std::max(hub, {strong, i});
     }
-    uneven_ = are_uneven(counts);
+    uneven_ = !counts.empty() && are_uneven(counts);
     branching_ = sum > 0 ? std::max(2.0, squares / sum - 1) : 2;
 
     Array<std::uint8_t> seen(graph.size(), 0);

@@ -18,13 +18,17 @@ struct Link {
   }
 };
 
+/// The points near point i.
+using NearbyPoints = Callback<Span<const int>(int i)>;
+
 /// Moves each end of a link along neighbour lists, within its own set, while that shortens it.
-inline Link shortened(Link link, const Space& space, const NeighborTable& table,
+inline Link shortened(Link link, const Space& space, NearbyPoints around,
                       const Array<int>& set_of) {
-  Array<double> lengths(table.count());
+  Array<double> lengths;
   const int origin = set_of[link.from];
   for (int stuck = 0; stuck < 2; std::swap(link.from, link.to)) {
-    const Span<const int> options = table.neighbors(link.from);
+    const Span<const int> options = around(link.from);
+    lengths.resize(options.size());
     space.distances(link.to, options, lengths.data());
     ++stuck;
     for (Index t = 0; t < options.size(); ++t) {
@@ -40,7 +44,7 @@ inline Link shortened(Link link, const Space& space, const NeighborTable& table,
 /// Short links that join all `sets` into one: nearly a minimum spanning tree over them, at a small
 /// part of the cost. A few scouts from each set look for another set in a sample of the points.
 /// Each round's sample is thinner, so that the scouts of larger sets see beyond their own.
-inline Array<Link> joining_links(const Space& space, const NeighborTable& table, DisjointSets& sets,
+inline Array<Link> joining_links(const Space& space, NearbyPoints around, DisjointSets& sets,
                                  Run& run) {
   constexpr Index scouts_per_set = 4;
   constexpr int sight = 8;
@@ -69,7 +73,7 @@ inline Array<Link> joining_links(const Space& space, const NeighborTable& table,
         });
         if (foreign != nearby.end()) {
           found[s] = shortened({seen.distances(s)[foreign - nearby.begin()], scouts[s], *foreign},
-                               space, table, set_of);
+                               space, around, set_of);
         }
       }
     });

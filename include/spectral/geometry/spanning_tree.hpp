@@ -24,7 +24,8 @@ inline double longest_tree_edge(const Space& space, const NeighborTable& table, 
   }
   DisjointSets sets = settled;
   for (const Link& link : links) sets.unite(link.from, link.to);
-  for (const Link& link : joining_links(space, table, sets, run)) links.push_back(link);
+  const auto around = [&](int i) -> Span<const int> { return table.neighbors(i); };
+  for (const Link& link : joining_links(space, around, sets, run)) links.push_back(link);
 
   while (true) {
     std::sort(links.begin(), links.end());

@@ -59,12 +59,30 @@ class Decomposition {
     const int least = std::clamp(known_clusters(run.options()), count.least(most_), most_);
     ChosenCount chosen = count.choose({least, most_, solved_, solve_for_rule, run});
     const int k = chosen.clusters;
-    const bool fewer = solved_.pencil.economical && !count.is_open();
-    const int needed =
-        std::clamp(fewer ? recipe.clusterer.vectors_needed(solved_.graph, k) : k, 1, k);
-    solve(needed, needed, spare_for(k), recipe, run);
+    const bool labels_suffice = solved_.pencil.economical && !count.is_open() &&
+                                recipe.clusterer.vectors_needed(solved_.graph, k) == 0;
+    labels_suffice ? keep_null_vector() : solve(k, k, spare_for(k), recipe, run);
     kept_.reset();
     return chosen;
+  }
+
+  /// Sparse rows with no direction. They are strays, and borrow a vertex only for its label.
+  Array<int> empty_rows;
+
+  /// The rows that are strays. Given the vertices' labels, only those that follow their hosts.
+  [[nodiscard]] Array<int> stray_rows(Span<const int> labels = {}) const {
+    Array<int> rows = empty_rows;
+    for (int row = 0; row < vertex_of_row_.size() && solved_.has_strays(); ++row) {
+      const int vertex = vertex_of_row_[row];
+      if (!solved_.is_stray(vertex) ||
+          std::binary_search(empty_rows.begin(), empty_rows.end(), row))
+        continue;
+      const bool placed_by_distance = solved_.graph.facts().follows_points && solved_.points &&
+                                      solved_.components.of[vertex] < eligible_;
+      if (!placed_by_distance && (labels.empty() || labels[vertex] == labels[solved_.host(vertex)]))
+        rows.push_back(row);
+    }
+    return rows;
   }
 
   /// Lets go of points that the caller may not keep alive.
@@ -82,8 +100,8 @@ class Decomposition {
   void set_strays_aside(const Recipe& recipe, Run& run) {
     const Components& components = solved_.components;
     const int count = solved_.kept_components;
-    const Array<int> hosts = solved_.points ? nearest_hosts(components, count, *solved_.points, run)
-                                            : hub_hosts(components, count, solved_.graph, surplus_);
+    solved_.hosts = solved_.points ? nearest_hosts(components, count, *solved_.points, run)
+                                   : hub_hosts(components, count, solved_.graph, surplus_);
     const int n = solved_.graph.size();
     Kept& kept = kept_.emplace();
     kept.stand_in.resize(n);
@@ -102,7 +120,7 @@ class Decomposition {
     solved_.pencil.shift = kept.pencil.shift;
     solved_.weights_without_strays.resize(n);
     for (int i = 0; i < n; ++i) {
-      if (solved_.is_stray(i)) kept.stand_in[i] = kept.stand_in[hosts[components.of[i]]];
+      if (solved_.is_stray(i)) kept.stand_in[i] = kept.stand_in[solved_.host(i)];
       solved_.pencil.mass[i] = kept.pencil.mass[kept.stand_in[i]];
       solved_.weights_without_strays[i] =
           solved_.is_stray(i) ? 0 : (weights.empty() ? 1 : weights[i]);
@@ -119,9 +137,10 @@ class Decomposition {
 
     count = std::max(count, pairs.count);
     pairs = {};
-    pairs = recipe.solve({graph, kept_ ? kept_->pencil : solved_.pencil,
-                          kept_ ? kept_->components : solved_.components, count, firm,
-                          surplus_ ? 0 : std::max(1, vectors - count), run});
+    pairs =
+        recipe.solve({graph, kept_ ? kept_->pencil : solved_.pencil,
+                      kept_ ? kept_->components : solved_.components, count, firm,
+                      surplus_ ? 0 : std::max(1, vectors - count), run.options().tolerance, run});
     check_pairs(pairs, graph.size(), count);
     if (surplus_) {  // the components set aside repeat the last eigenvalue
       pairs.values.conservativeResize(count + 1);
@@ -134,6 +153,16 @@ class Decomposition {
       std::copy_n(&pairs.vectors(kept_->stand_in[i], 0), all.cols(), &all(i, 0));
     }
     pairs.vectors = std::move(all);
+  }
+
+  // Without a solve, there is only the constant vector: the lowest of every L = D - W.
+  void keep_null_vector() {
+    if (solved_.pairs.count > 0) return;
+    const double entry = 1 / std::sqrt(solved_.pencil.mass.sum());
+    solved_.pairs = {.values = Eigen::VectorXd::Zero(1),
+                     .vectors = RowMatrix<double>::Constant(solved_.graph.size(), 1, entry),
+                     .count = 1,
+                     .firm = 1};
   }
 
   static void check_pairs(const Eigenpairs& pairs, int vertices, int count) {

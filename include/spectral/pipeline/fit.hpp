@@ -67,7 +67,9 @@ Decomposition decompose(const Data<Scalar>& data, const Recipe& recipe, const Cl
   Graph graph = vertices.graph();
   if (spacing != nullptr) *spacing = spacing_of(vertices.source(), vertices.of_row(), geometry);
   geometry.forget_neighbors();
-  return decomposition_of(vertices, std::move(graph), recipe, count, run);
+  Decomposition decomposition = decomposition_of(vertices, std::move(graph), recipe, count, run);
+  decomposition.empty_rows = vertices.source().empty_rows;
+  return decomposition;
 }
 
 /// The same from an affinity. A template only so that it can be precompiled.
@@ -102,9 +104,8 @@ Eigen::SparseMatrix<Scalar> affinity_of(const Data<Scalar>& data, const Recipe& 
   Run run(options);
   checked_count(data.rows);
   run.enter(Stage::search);
-  const ClusterCount any = ClusterCount::up_to(1);
   Eigen::SparseMatrix<Scalar> affinity =
-      Vertices(data.open(false, run), recipe, any, run).affinity<Scalar>();
+      Vertices(data.open(false, run), recipe, recipe.count, run).affinity<Scalar>();
   run.finish();
   return affinity;
 }

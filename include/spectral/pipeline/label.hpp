@@ -4,6 +4,7 @@
 
 #include "spectral/pipeline/quality.hpp"
 #include "spectral/result.hpp"
+#include "spectral/space/spreads.hpp"
 
 namespace spectral::detail {
 
@@ -110,15 +111,16 @@ Result<Scalar> labeled(const Decomposition& decomposition, const ClusterCount& c
   const Span<int> row_labels(result.labels);
   const Span<float> row_confidence(result.confidence);
   Report& report = run.report();
-  report.strays = run.parallel_sum(row_labels.size(), grain_for(2), 0,
-                                   [&](Index begin, Index end, int& strays) {
+  run.parallel_for(row_labels.size(), grain_for(2), [&](Index begin, Index end) {
     for (Index row = begin; row < end; ++row) {
-      const int vertex = vertex_of_row[row];
-      row_labels[row] = labels[vertex];
-      row_confidence[row] = solved.is_stray(vertex) ? 0 : confidence[vertex];
-      strays += solved.is_stray(vertex) ? 1 : 0;
+      row_labels[row] = labels[vertex_of_row[row]];
+      row_confidence[row] = confidence[vertex_of_row[row]];
     }
   });
+  const Array<int> strays = decomposition.stray_rows(labels);
+  report.strays = static_cast<int>(strays.size());
+  for (const int row : strays) row_confidence[row] = 0;
+  if (solved.points) note_dominant_column(*solved.points, labels, run);
 
   const Array<int> number = guided.settle(row_labels);
   for (int& label : labels) label = number[label];

@@ -2,27 +2,48 @@
 
 // How far to trust a partition: its cuts, a confidence per vertex, and notes in plain words.
 
-#include "spectral/core/partition.hpp"
+#include "spectral/clusterer/partition.hpp"
 #include "spectral/pipeline/decomposition.hpp"
 
 namespace spectral::detail {
 
 inline void report_cuts(const Partition& partition, Report& report) {
   const Array<Partition::Cluster>& clusters = partition.clusters();
-  double whole = 0;
-  for (const Partition::Cluster& cluster : clusters) whole += cluster.volume;
+  const double whole = partition.total(&Partition::Cluster::volume);
+  report.modularity = partition.modularity();
   for (const Partition::Cluster& cluster : clusters) {
     const double cut = cluster.cut;
     const double volume = cluster.volume;
     report.ncut += cluster.ncut();
-    report.modularity +=
-        whole > 0 ? (volume - cut) / whole - (volume / whole) * (volume / whole) : 0;
     report.conductance.push_back(cut > 0 ? cut / std::max(cut, std::min(volume, whole - volume))
                                          : 0);
   }
 }
 
+/// 1 - (weight towards the best other cluster) / (weight towards the own), or 0 if that is less.
+inline Array<float> confidences_by_vote(const Graph& graph, const Array<int>& labels, int clusters,
+                                        Run& run) {
+  Array<float> confidence(graph.size());
+  run.parallel_for(graph.size(), graph.grain() + clusters / 4, [&](Index begin, Index end) {
+    Tally towards(clusters);
+    for (Index i = begin; i < end; ++i) {
+      towards.count(graph, i, [&](int j) { return labels[j]; });
+      double rival = 0;
+      for (const int other : towards.groups())
+        rival = std::max(rival, other != labels[i] ? towards[other] : 0);
+      const double own = towards[labels[i]];
+      confidence[i] = own > rival ? static_cast<float>(1 - rival / own) : 0;
+    }
+  });
+  return confidence;
+}
+
+/// By the embedding, unless that cannot tell the clusters apart.
 inline Array<float> confidences(const Embedding& embedding, const Array<int>& labels) {
+  if (embedding.rows.cols() < embedding.clusters ||
+      embedding.solved.pairs.nullity > embedding.clusters) {
+    return confidences_by_vote(embedding.solved.graph, labels, embedding.clusters, embedding.run);
+  }
   const RowMatrix<float>& rows = embedding.rows;
   Array<float> confidence(rows.rows(), 1.0F);
   if (embedding.clusters == 1) return confidence;
@@ -57,9 +78,10 @@ inline void add_notes(const Decomposition& decomposition, const ClusterCount& co
              " clusters, so whole components were merged. Raise k, or connect the graph with more "
              "neighbours or a larger radius or sigma.");
   } else if (report.strays > 0) {
-    run.note(report.strays,
-             " stray points, in components too small to be clusters, were left out of the "
-             "eigenproblem and have confidence 0.");
+    run.note(report.strays, " stray points, ",
+             decomposition.empty_rows.empty() ? "" : "in empty rows or ",
+             "in components too small to be clusters, were left out of the eigenproblem and have "
+             "confidence 0.");
   }
   const double last = clusters <= pairs.count ? pairs.values[clusters - 1] - pairs.values[0] : 0;
   if (clusters > 1 && pairs.nullity <= clusters && clusters < pairs.values.size() &&
@@ -68,8 +90,11 @@ inline void add_notes(const Decomposition& decomposition, const ClusterCount& co
              " are within 10 %, so other partitions are about as good. The data may not have ",
              clusters, " clusters", count.is_rule() ? "." : "; AutoK scores other counts.");
   }
-  if (count.is_rule() && clusters == decomposition.most() && clusters < decomposition.distinct() &&
-      report.candidates.size() > 1) {
+  if (chosen.beyond_most) {
+    run.note("The data shows more than ", clusters,
+             " clusters, so max is too low; raise max to see them all.");
+  } else if (count.is_rule() && clusters == decomposition.most() &&
+             clusters < decomposition.distinct() && report.candidates.size() > 1) {
     run.note(
         "The count chosen is the largest allowed; raise max to see whether there are more "
         "clusters.");

@@ -37,8 +37,16 @@ inline Array<int> nearest_hosts(const Components& components, int kept, const Sp
                                 Run& run) {
   Array<int> staying;
   Array<int> strays;
+  // A large component sends only some scouts, as each costs a search.
+  constexpr int scouts = 32;
+  Array<int> seen(components.count(), 0);
   for (int i = 0; i < components.of.size(); ++i) {
-    (components.of[i] < kept ? staying : strays).push_back(i);
+    const int component = components.of[i];
+    if (component < kept) {
+      staying.push_back(i);
+    } else if (seen[component]++ % divide_up(components.sizes[component], scouts) == 0) {
+      strays.push_back(i);
+    }
   }
   const NeighborTable nearest = space.nearest_among(staying, strays, 1, unlimited, run);
   Array<int> hosts(components.count(), 0);

@@ -10,10 +10,10 @@
 namespace spectral::detail {
 
 /// The caller's weights summed for each vertex, or nothing if every vertex would have weight 1.
-inline Eigen::VectorXd vertex_weights(const Array<int>& vertex_of_row, int vertices,
-                                      const Run& run) {
+inline Eigen::VectorXd vertex_weights(const Array<int>& vertex_of_row, int vertices, const Run& run,
+                                      Span<const int> empty_rows = {}) {
   const Span<const double> given = run.options().weights;
-  if (given.empty() && vertices == vertex_of_row.size()) return {};
+  if (given.empty() && vertices == vertex_of_row.size() - empty_rows.size()) return {};
   if (!given.empty() && given.size() != vertex_of_row.size()) {
     fail("Options::weights has ", given.size(), " entries; it needs none, or one for each of the ",
          vertex_of_row.size(), " rows");
@@ -24,7 +24,9 @@ inline Eigen::VectorXd vertex_weights(const Array<int>& vertex_of_row, int verti
     if (!(weight >= 1e-30 && weight <= 1e30)) {
       fail("Options::weights[", row, "] is ", weight, "; it must be positive, from 1e-30 to 1e30");
     }
-    sums[vertex_of_row[row]] += weight;
+    if (!std::binary_search(empty_rows.begin(), empty_rows.end(), row)) {
+      sums[vertex_of_row[row]] += weight;
+    }
   }
   return sums;
 }
@@ -73,8 +75,11 @@ class Vertices {
   template <class Scalar>
   [[nodiscard]] Eigen::SparseMatrix<Scalar> affinity() const {
     const Graph built = graph();
-    const Groups copies(of_row_, built.size());
+    Array<int> vertex_of = of_row_;
+    for (const int row : source_.empty_rows) vertex_of[row] = built.size();
+    const Groups copies(vertex_of, built.size() + 1);
     return sparse_matrix<Scalar>(static_cast<int>(of_row_.size()), [&](int row, Entries& column) {
+      if (vertex_of[row] == built.size()) return;
       const Span<const int> rows = copies[of_row_[row]];
       double heaviest = 0;
       built.for_each_neighbor(of_row_[row], [&](int j, double weight) {
@@ -94,7 +99,7 @@ class Vertices {
 
   void number() {
     const Space& points = *source_.space;
-    const Index rows = source_.point_of_row.size();
+    const Index rows = source_.point_of_row.size() - source_.empty_rows.size();
     run_.report().duplicates = static_cast<int>(rows - points.size());
     if (numbering() == Numbering::distinct ||
         (numbering() == Numbering::any && rows == points.size())) {
@@ -104,20 +109,32 @@ class Vertices {
                    : std::make_shared<MappedSpace>(source_.space, points.rows(),
                                                    sequence(points.size()), source_.unit);
     } else {
-      of_row_ = sequence(rows);
-      space_ =
-          std::make_shared<MappedSpace>(source_.space, of_row_, source_.point_of_row, source_.unit);
-      for (Index row = 0; row < rows && numbering() == Numbering::any; ++row) {
-        first_copy_.push_back(points.rows()[source_.point_of_row[row]]);
-      }
+      keep_copies_apart();
     }
-    weights_ = vertex_weights(of_row_, space_->size(), run_);
+    weights_ = vertex_weights(of_row_, space_->size(), run_, source_.empty_rows);
     trials_ = recipe_.graph.neighbors.trials(space_->most_neighbors());
     const int expected = std::max(recipe_.kernel.neighbors_needed(space_->size()),
                                   trials_.empty() ? 0 : trials_.back());
     geometry_ = std::make_unique<Geometry>(*space_, expected, run_);
     geometry_->most_clusters = count_.most(space_->size());
-    if (!count_.is_rule() && !count_.is_open()) geometry_->clusters = count_.most(most_points);
+  }
+
+  // A vertex for each row but the empty ones, which borrow the first.
+  void keep_copies_apart() {
+    const Array<int>& empty = source_.empty_rows;
+    of_row_ = Array<int>(source_.point_of_row.size(), 0);
+    Array<int> rows;
+    Array<int> points;
+    for (int row = 0; row < of_row_.size(); ++row) {
+      if (std::binary_search(empty.begin(), empty.end(), row)) continue;
+      of_row_[row] = static_cast<int>(rows.size());
+      rows.push_back(row);
+      points.push_back(source_.point_of_row[row]);
+      if (numbering() != Numbering::any) continue;
+      first_copy_.push_back(of_row_[source_.space->rows()[points.back()]]);
+    }
+    space_ = std::make_shared<MappedSpace>(source_.space, std::move(rows), std::move(points),
+                                           source_.unit);
   }
 
   // Keeps the first point of each group that the graph policy names. False if it names none.

@@ -9,7 +9,7 @@ template <class Scalar>
 inline constexpr double largest_summarized =
     std::min<double>(1e300, std::numeric_limits<Scalar>::max());
 
-inline void refuse_guidance(const Options& options) {
+inline void refuse_row_options(const Options& options) {
   if (!options.must_link.empty() || !options.cannot_link.empty() || !options.known_labels.empty()) {
     fail(
         "a summary does not keep single rows, so it takes no must_link, cannot_link or "
@@ -21,7 +21,7 @@ inline void refuse_guidance(const Options& options) {
 template <class Scalar, class Given>
 void check_chunk(const Dense<Given>& rows, bool directions, Run& run) {
   const Span<const double> weights = run.options().weights;
-  refuse_guidance(run.options());
+  refuse_row_options(run.options());
   if (!weights.empty() && weights.size() != rows.rows) {
     fail("Options::weights has ", weights.size(),
          " entries; it needs none, or one for each of the ", rows.rows, " rows");

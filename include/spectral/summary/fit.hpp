@@ -29,7 +29,7 @@ template <class Pipeline, class Scalar>
 Model<Scalar> summary_model(const Pipeline& pipeline, const Summary<Scalar>& summary,
                             const ClusterCount& k, Options options) {
   if (summary.rows() == 0) fail("the summary is empty; add rows before fitting it");
-  refuse_guidance(options);
+  refuse_row_options(options);
   if (!options.weights.empty()) fail("a summary has its own weights; pass yours to Summary::add");
   Representatives<Scalar> kept = summary.representatives(options);
   if (std::ranges::any_of(kept.weights, [](double weight) { return weight != 1; })) {

@@ -28,10 +28,13 @@ class Clumps {
       const int tight = before_jump(i);
       votes += tight >= 4 ? 4 : std::min(tight, 1);
     }
-    if (5 * votes > 3 * sample.size()) return true;
+    if (static_cast<double>(votes) > tuning::clump_votes * static_cast<double>(sample.size()))
+      return true;
     Array<int> visitor(table_.size(), -1);
-    return std::ranges::count_if(Random(0).sample(table_.size(), 24),
-                                 [&](int i) { return enclosed(i, visitor); }) > 3;
+    const Array<int> starts = Random(0).sample(table_.size(), 24);
+    const auto closed = std::ranges::count_if(starts, [&](int i) { return enclosed(i, visitor); });
+    return static_cast<double>(closed) >
+           tuning::enclosed_share * static_cast<double>(starts.size());
   }
 
   /// Each point's clump, numbered by first appearance. Other points are alone in theirs.
@@ -53,19 +56,18 @@ class Clumps {
         if (own > 0) widths.push_back(table_.distances(i)[own - 1]);
       }
     }
-    if (!widths.empty()) gather_rest(clumps, 1.5 * median_of(std::move(widths)));
+    if (!widths.empty()) gather_rest(clumps, tuning::clump_reach * median_of(std::move(widths)));
     return clumps.labels();
   }
 
  private:
-  static constexpr double jump = 3;
-
   // What the lists without a jump connect, but for their edges into far denser places.
   [[nodiscard]] Groups sets_without_jumps(const Array<int>& tight, Run& run) const {
     const auto edges_of = [&](int i, const auto& add) {
       for (int t = 0; t < table_.count() && tight[i] == 0; ++t) {
         const int j = table_.neighbors(i)[t];
-        if (table_.distances(i)[t] <= jump * table_.distances(j)[table_.count() - 1]) add(j);
+        if (table_.distances(i)[t] <= tuning::clump_jump * table_.distances(j)[table_.count() - 1])
+          add(j);
       }
     };
     const DisjointSets sets(static_cast<int>(table_.size()), edges_of, run);
@@ -93,7 +95,7 @@ class Clumps {
   // A close pair is often chance, so it needs a larger jump.
   [[nodiscard]] int before_jump(int i) const {
     const Span<const double> lengths = table_.distances(i);
-    std::pair<double, int> largest{jump, 0};
+    std::pair<double, int> largest{tuning::clump_jump, 0};
     for (int t = 1; t < std::min(table_.count(), most_); ++t) {
       const double ratio = lengths[t] / lengths[t - 1] / (t == 1 ? 2 : 1);
       if (ratio > largest.first) largest = {ratio, t};
@@ -109,7 +111,7 @@ class Clumps {
       for (const int j : table_.neighbors(met[next])) {
         if (std::exchange(visitor[j], start) != start) met.push_back(j);
       }
-      if (met.size() > std::min(most_, 512)) return false;
+      if (met.size() > std::min(most_, tuning::largest_clump)) return false;
     }
     return true;
   }
@@ -133,15 +135,47 @@ inline bool compact(const Space& space, const Array<int>& clump_of, const Array<
   return 2 * near_head > sample.size();
 }
 
-/// Each point's clump, numbered by first appearance; or nothing unless clumps are common.
+/// The same for knots: closed sets, far tighter than usual, that lie among ordinary points. Even
+/// one would be cut off from its surroundings and take a cluster. Empty if there is none.
+inline std::vector<int> knots(const NeighborTable& table, int most_clusters) {
+  const auto n = static_cast<int>(table.size());
+  const auto radius = [&](int i) { return table.distances(i)[table.count() - 1]; };
+  Array<double> radii;
+  for (const int i : Random(0).sample(n, 255)) radii.push_back(radius(i));
+  const double usual = median_of(std::move(radii));
+  const auto is_tight = [&](int i) { return tuning::knot_tightness * radius(i) < usual; };
+  int first = 0;
+  while (first < n && !is_tight(first)) ++first;
+  if (first == n) return {};
+
+  DisjointSets sets(n);
+  for (int i = first; i < n; ++i) {
+    if (!is_tight(i)) continue;
+    for (const int j : table.neighbors(i)) sets.unite(i, j);
+  }
+  Array<std::uint8_t> surrounded(n, 0);
+  for (int i = 0; i < n; ++i) {
+    if (is_tight(i) || radius(i) > tuning::clump_jump * usual) continue;
+    for (const int j : table.neighbors(i)) surrounded[sets.find(j)] |= is_tight(j);
+  }
+  for (int i = 0; i < n; ++i) surrounded[sets.find(i)] &= is_tight(i);  // or it is not closed
+
+  std::vector<int> clump_of;
+  for (int i = 0; i < n; ++i) clump_of.push_back(surrounded[sets.find(i)] != 0 ? sets.find(i) : i);
+  const int left = renumber(clump_of, n);
+  return left < n && tuning::tiny_share * left > most_clusters ? clump_of : std::vector<int>();
+}
+
+/// Each point's clump, numbered by first appearance; or nothing if there are none to merge.
 template <class = void>
 std::vector<int> near_copies(Geometry& geometry) {
   const Space& space = geometry.space();
   const auto most_in_clump = static_cast<int>(tuning::tiny_share * space.size() /
                                               std::min(space.size(), geometry.most_clusters));
   if (!space.measurable() || most_in_clump < 2) return {};
-  const Clumps clumps(geometry.nearest(16), most_in_clump);
-  if (!clumps.common()) return {};
+  const Clumps clumps(geometry.nearest(tuning::neighbors), most_in_clump);
+  if (!clumps.common())
+    return knots(geometry.nearest(tuning::scale_neighbors), geometry.most_clusters);
 
   const Array<int> clump_of = clumps.labels(geometry.run());
   Array<int> firsts;
@@ -150,7 +184,7 @@ std::vector<int> near_copies(Geometry& geometry) {
   }
   if (firsts.size() * most_in_clump < space.size() ||
       !compact(space, clump_of, firsts, geometry.run())) {
-    return {};
+    return knots(geometry.nearest(tuning::scale_neighbors), geometry.most_clusters);
   }
   return {clump_of.begin(), clump_of.end()};
 }

@@ -2,6 +2,8 @@
 
 #include "spectral/clusterer/kmeans.hpp"
 #include "spectral/clusterer/rotation.hpp"
+#include "spectral/core/decay.hpp"
+#include "spectral/defaults/kinds.hpp"
 
 namespace spectral::detail {
 
@@ -10,6 +12,23 @@ inline double entropy(const Array<double>& shares) {
   for (const double share : shares) sum -= share > 0 && share < 1 ? share * std::log(share) : 0;
   return sum;
 }
+
+/// What diffusion leaves of the first `width` eigenvectors in the time that the one after `count`
+/// takes to fade.
+inline Eigen::VectorXd damping(const Eigen::VectorXd& values, Index count, Index width) {
+  Eigen::VectorXd scales(width);
+  for (Index j = 0; j < width; ++j) {
+    scales[j] = std::exp(
+        -std::min(negligible_exponent, (values[j] - values[0]) / (values[count] - values[0])));
+  }
+  return scales;
+}
+
+/// Labels, and whether a clear gap leaves no doubt about them.
+struct Labeling {
+  Array<int> of;
+  bool clear = false;
+};
 
 /// A quick labelling of a sample: pivoted QR on the first `count` eigenvectors, then k-means on
 /// their unit rows.
@@ -34,29 +53,20 @@ class TrialLabeling {
     settle(count, steps);
   }
 
-  /// Goes on with k-means on the first `width` eigenvectors, each damped as diffusion would damp
-  /// it in the time that the next one takes to fade. The spare ones then sharpen the borders.
+  /// Goes on with k-means on the first `width` eigenvectors, damped by diffusion.
+  /// The spare ones then sharpen the borders.
   void diffuse(Index width) {
     const Index count = centers_.rows();
     const Eigen::VectorXd& values = solved_->pairs.values;
     if (width <= count || !(values[count] > values[0])) return;
-    scales_.resize(width);
-    for (Index j = 0; j < width; ++j) {
-      scales_[j] = std::exp(-std::min(50.0, (values[j] - values[0]) / (values[count] - values[0])));
-    }
+    scales_ = damping(values, count, width);
     rows_ = unit_rows(sample_->vertices);
-    settle(count, 30);
+    settle(count, tuning::sample_steps);
   }
 
-  /// Changes to the best of some random starts, if that is tighter.
-  void restart(int restarts) {
-    TrialLabeling other = *this;
-    other.centers_ = best_centers(rows_, sample_->weights, count(), restarts, 1e-2, *run_);
-    assign(rows_, other.centers_, other.labels_, *run_);
-    other.settle(count(), 30);
-    if (other.tightness() > tightness()) *this = std::move(other);
-  }
-
+  [[nodiscard]] const Array<int>& sample_labels() const { return labels_; }
+  /// The embedded rows of the sample.
+  [[nodiscard]] const RowMatrix<float>& sample_rows() const { return rows_; }
   [[nodiscard]] int count() const { return static_cast<int>(centers_.rows()); }
 
   /// The share of the points that each cluster stands for.
@@ -65,6 +75,13 @@ class TrialLabeling {
     Array<double> sums(count(), 0.0);
     for (Index i = 0; i < labels_.size(); ++i) sums[labels_[i]] += sample_->weights[i] / total;
     return sums;
+  }
+
+  /// How many clusters have at least this share of the points.
+  [[nodiscard]] int sizable(double least) const {
+    const Array<double> parts = shares();
+    return static_cast<int>(
+        std::ranges::count_if(parts, [&](double share) { return share >= least; }));
   }
 
   /// 1 if all rows of each cluster coincide, and less the more they scatter.
@@ -79,7 +96,7 @@ class TrialLabeling {
   [[nodiscard]] Array<int> labels_for_all(int steps) const {
     if (sample_->vertices.size() == solved_->graph.size()) return labels_;
     RowMatrix<float> centers = centers_;
-    return lloyd(unit_rows({}), solved_->weights(), centers, steps, 1e-3, *run_);
+    return lloyd(unit_rows({}), solved_->weights(), centers, steps, tuning::settled_share, *run_);
   }
 
  private:
@@ -90,7 +107,7 @@ class TrialLabeling {
   void settle(Index count, int steps) {
     centers_ = RowMatrix<float>::Zero(count, rows_.cols());
     move_to_means(rows_, sample_->weights, labels_, centers_, *run_);
-    labels_ = lloyd(rows_, sample_->weights, centers_, steps, 1e-3, *run_);
+    labels_ = lloyd(rows_, sample_->weights, centers_, steps, tuning::settled_share, *run_);
   }
 
   const SolvedGraph* solved_;

@@ -2,9 +2,18 @@
 
 #include <cmath>
 
-#include "spectral/core/graph.hpp"
+#include "spectral/clusterer/tally.hpp"
 
 namespace spectral::detail {
+
+/// How many points a vertex stands for.
+inline double points_at(const Graph& graph, Index i) {
+  return graph.vertex_weights().size() > 0 ? graph.vertex_weights()[i] : 1;
+}
+
+inline double points_in(const Graph& graph) {
+  return graph.vertex_weights().size() > 0 ? graph.vertex_weights().sum() : graph.size();
+}
 
 /// Labels on a graph, with each cluster's cut and volume, and the moves that improve them. After
 /// one pass over the edges, all work is on the clusters' borders.
@@ -16,7 +25,7 @@ class Partition {
         labels_(std::move(labels)),
         clusters_(count),
         listed_(graph.size()) {
-    const RowMatrix<double> zero = RowMatrix<double>::Zero(count, 3);
+    const RowMatrix<double> zero = RowMatrix<double>::Zero(count, 4);
     const RowMatrix<double> totals = run.parallel_sum(
         graph.size(), graph.grain(), zero, [&](Index begin, Index end, RowMatrix<double>& sums) {
       for (Index i = begin; i < end; ++i) {
@@ -24,11 +33,12 @@ class Partition {
         listed_[i] = cut > 0 ? 1 : 0;
         sums(labels_[i], 0) += cut;
         sums(labels_[i], 1) += graph.degrees()[i];
-        sums(labels_[i], 2) += 1;
+        sums(labels_[i], 2) += points_at(graph, i);
+        sums(labels_[i], 3) += 1;
       }
     });
     for (int c = 0; c < count; ++c) {
-      clusters_[c] = {totals(c, 0), totals(c, 1), static_cast<int>(totals(c, 2))};
+      clusters_[c] = {totals(c, 0), totals(c, 1), totals(c, 2), static_cast<int>(totals(c, 3))};
     }
     for (int i = 0; i < graph.size(); ++i) {
       if (listed_[i] != 0) border_.push_back(i);
@@ -38,7 +48,8 @@ class Partition {
   struct Cluster {
     double cut = 0;
     double volume = 0;
-    int size = 0;
+    double size = 0;  ///< In points, of which a vertex may stand for several.
+    int vertices = 0;
 
     [[nodiscard]] double ncut() const { return cut > 0 && volume > 0 ? cut / volume : 0; }
   };
@@ -51,20 +62,34 @@ class Partition {
                            [](double sum, const Cluster& cluster) { return sum + cluster.ncut(); });
   }
 
-  [[nodiscard]] int smallest() const {
+  [[nodiscard]] double smallest() const {
     return std::min_element(clusters_.begin(), clusters_.end(),
                             [](const Cluster& a, const Cluster& b) {
       return a.size < b.size;
     })->size;
   }
 
-  /// Each cluster's share of the vertices.
+  /// Each cluster's share of the points.
   [[nodiscard]] Array<double> shares() const {
     Array<double> parts;
-    for (const Cluster& cluster : clusters_) {
-      parts.push_back(static_cast<double>(cluster.size) / graph_.size());
-    }
+    const double all = total(&Cluster::size);
+    for (const Cluster& cluster : clusters_) parts.push_back(cluster.size / all);
     return parts;
+  }
+
+  [[nodiscard]] double total(double Cluster::* field) const {
+    double sum = 0;
+    for (const Cluster& cluster : clusters_) sum += cluster.*field;
+    return sum;
+  }
+
+  [[nodiscard]] double modularity() const {
+    const double whole = total(&Cluster::volume);
+    double sum = 0;
+    for (const auto& [cut, volume, size, vertices] : clusters_) {
+      sum += whole > 0 ? (volume - cut) / whole - (volume / whole) * (volume / whole) : 0;
+    }
+    return sum;
   }
 
   /// Moves single vertices while that lowers the normalised cut.
@@ -86,7 +111,7 @@ class Partition {
     });
   }
 
-  /// Merges clusters until `count` are left: first each that has fewer than `least` vertices into
+  /// Merges clusters until `count` are left: first each that has fewer than `least` points into
   /// the larger one it is best linked to, then always the pair that lowers the normalised cut most.
   void merge_down_to(int count, double least) {
     RowMatrix<double> between = measure_cuts();
@@ -96,7 +121,8 @@ class Partition {
       const auto [kept, gone] = best_merge(alive, between, least);
       Cluster& sum = clusters_[kept];
       sum = {sum.cut + clusters_[gone].cut - 2 * between(kept, gone),
-             sum.volume + clusters_[gone].volume, sum.size + clusters_[gone].size};
+             sum.volume + clusters_[gone].volume, sum.size + clusters_[gone].size,
+             sum.vertices + clusters_[gone].vertices};
       for (const int c : alive) between(c, kept) = between(kept, c) += between(gone, c);
       std::replace(target.begin(), target.end(), gone, kept);
       alive.resize(std::remove(alive.begin(), alive.end(), gone) - alive.begin());
@@ -111,17 +137,8 @@ class Partition {
     measure_cuts();
   }
 
- private:
-  [[nodiscard]] double leaving(Index i) const {
-    double sum = 0;
-    graph_.for_each_neighbor(i, [&, own = labels_[i]](int j, double weight) {
-      sum += weight * static_cast<double>(labels_[j] != own);
-    });
-    return sum;
-  }
-
-  // Sets the cuts afresh, as updates lose tiny ones to rounding, and returns the weight between
-  // each two clusters.
+  /// Sets the cuts afresh, as updates lose tiny ones to rounding, and returns the weight between
+  /// each two clusters.
   RowMatrix<double> measure_cuts() {
     const RowMatrix<double> zero = RowMatrix<double>::Zero(clusters_.size(), clusters_.size());
     RowMatrix<double> between =
@@ -136,6 +153,15 @@ class Partition {
     });
     for (Index c = 0; c < clusters_.size(); ++c) clusters_[c].cut = between.row(c).sum();
     return between;
+  }
+
+ private:
+  [[nodiscard]] double leaving(Index i) const {
+    double sum = 0;
+    graph_.for_each_neighbor(i, [&, own = labels_[i]](int j, double weight) {
+      sum += weight * static_cast<double>(labels_[j] != own);
+    });
+    return sum;
   }
 
   [[nodiscard]] std::pair<int, int> best_merge(const Array<int>& alive,
@@ -164,43 +190,39 @@ class Partition {
   // After the first sweep, only the neighbours of moved vertices are looked at again.
   template <class Gain>
   void move_vertices(const Gain& gain) {
-    Array<double> towards(clusters_.size(), 0.0);
-    Array<int> touched(clusters_.size() + 1);
+    Tally towards(clusters_.size());
     Array<int> open = border_;
     for (int sweep = 0; sweep < 10 && !open.empty(); ++sweep) {
       Array<int> next;
       for (const int i : open) {
         if (i % 1024 == 0) run_.advance();
-        Index count = 0;
-        graph_.for_each_neighbor(i, [&](int j, double weight) {
-          double& sum = towards[touched[count] = labels_[j]];
-          count += (sum == 0 ? 1 : 0) & (weight > 0 ? 1 : 0);
-          sum += weight;
-        });
+        if (clusters_[labels_[i]].vertices == 1) continue;
+        towards.count(graph_, i, [&](int j) { return labels_[j]; });
         const int from = labels_[i];
         const double degree = graph_.degrees()[i];
         std::pair<double, int> best{0, from};
-        for (Index t = 0; t < count && clusters_[from].size > 1; ++t) {
-          const int to = touched[t];
+        for (const int to : towards.groups()) {
           const double worth =
               to != from ? gain(clusters_[from], clusters_[to], degree, towards[from], towards[to])
                          : 0;
           if (worth > best.first) best = {worth, to};
         }
         if (best.second != from) move(i, best.second, towards, next);
-        for (Index t = 0; t < count; ++t) towards[touched[t]] = 0;
       }
       for (const int i : next) listed_[i] = 1;
       open = std::move(next);
     }
   }
 
-  void move(int i, int to, const Array<double>& towards, Array<int>& next) {
+  void move(int i, int to, const Tally& towards, Array<int>& next) {
     const double degree = graph_.degrees()[i];
+    const double points = points_at(graph_, i);
     Cluster& left = clusters_[labels_[i]];
     Cluster& joined = clusters_[to];
-    left = {left.cut - degree + 2 * towards[labels_[i]], left.volume - degree, left.size - 1};
-    joined = {joined.cut + degree - 2 * towards[to], joined.volume + degree, joined.size + 1};
+    left = {left.cut - degree + 2 * towards[labels_[i]], left.volume - degree, left.size - points,
+            left.vertices - 1};
+    joined = {joined.cut + degree - 2 * towards[to], joined.volume + degree, joined.size + points,
+              joined.vertices + 1};
     labels_[i] = to;
     graph_.for_each_neighbor(i, [&](int j, double) {
       if (listed_[j] == 0) border_.push_back(j);

@@ -4,6 +4,8 @@
 
 #include "spectral/clusterer/embedding.hpp"
 #include "spectral/core/decay.hpp"
+#include "spectral/defaults/steps/valleys.hpp"
+#include "spectral/defaults/tuning.hpp"
 
 namespace spectral::detail {
 
@@ -11,16 +13,12 @@ namespace spectral::detail {
 /// Matrices have a column for each point here, so that every loop runs along the points.
 class Mixture {
  public:
-  /// Beyond these, a fit would cost about as much as the graph.
-  static constexpr int most_columns = 32;
-  static constexpr int most_clusters = 16;
-
   Mixture(const Space& space, Span<const double> weights, const Array<int>& labels, Index count,
           Run& run)
       : space_(space), run_(run), gaussians_(count) {
-    const Array<int> sample =
-        Random(run.options().seed)
-            .sample(static_cast<int>(labels.size()), static_cast<int>(512 * count));
+    const Array<int> sample = Random(run.options().seed)
+                                  .sample(static_cast<int>(labels.size()),
+                                          static_cast<int>(tuning::mixture_sample * count));
     const RowMatrix<double> points = columns_at(sample);
     RowMatrix<double> shares = RowMatrix<double>::Zero(count, sample.size());
     for (Index s = 0; s < sample.size(); ++s) {
@@ -29,14 +27,14 @@ class Mixture {
     const Eigen::RowVectorXd counted = shares.colwise().sum() / shares.sum();
     shares /= shares.sum();
     double last = 0;
-    for (int step = 0; step < 10 && fit(points, shares); ++step) {
+    for (int step = 0; step < tuning::mixture_steps && fit(points, shares); ++step) {
       run.advance();
       shares = surprises(points);
       const double likelihood = share_out(shares, counted);
       const double rise = step > 0 ? likelihood - last : 0;
       gain_ += rise;
       last = likelihood;
-      if (step > 0 && rise < 1e-3) break;
+      if (step > 0 && rise < tuning::settled_share) break;
     }
   }
 
@@ -62,9 +60,7 @@ class Mixture {
   };
 
   [[nodiscard]] RowMatrix<double> columns_at(Span<const int> chosen) const {
-    RowMatrix<double> rows(chosen.size(), space_.columns());
-    for (Index s = 0; s < chosen.size(); ++s) space_.read(chosen[s], &rows(s, 0));
-    return rows.transpose();
+    return coordinates_at(space_, chosen).transpose();
   }
 
   // Each covariance is blended with the pooled one, worth a point per coordinate, so that a small

@@ -1,0 +1,81 @@
+// Who is speaking now: each window of a recording that may never end is labelled as it comes.
+//   live_diarization [EMBEDDINGS]
+
+#include <iostream>
+#include <optional>
+#include <spectral/spectral.hpp>
+
+#include "support/arguments.hpp"
+#include "support/check.hpp"
+#include "support/read/formats.hpp"
+#include "support/samples.hpp"
+#include "support/views.hpp"
+
+using namespace examples;
+
+namespace {
+
+/// Memory and the time for a window are bounded by the summary's capacity.
+class Diarizer {
+ public:
+  /// The speaker of a window. A speaker keeps one number for the whole recording.
+  template <class Window>
+  int hear(const Window& window) {
+    summary_.add(spectral::cosine(window));
+    // A voice that the model does not know may be a new speaker, and cannot wait for the next fit.
+    if (!model_) {
+      model_ = pipeline_.fit_model(summary_, speakers);
+    } else if (summary_.rows() % windows_per_fit == 0 || model_->assess(window).distant[0]) {
+      model_ = pipeline_.refit_model(*model_, summary_, speakers);
+    }
+    return model_->predict(window)[0];
+  }
+
+ private:
+  static constexpr int windows_per_fit = 50;
+  static constexpr spectral::AutoK speakers{.min = 1, .max = 10};
+
+  spectral::SpectralClustering<> pipeline_;
+  spectral::Summary<float> summary_{300};
+  std::optional<spectral::Model<float>> model_;
+};
+
+void diarize_sample() {
+  const auto meeting = conversation(5, 3000);
+  const auto windows = view(meeting.data);
+  Diarizer diarizer;
+  std::vector<int> heard;
+  for (Eigen::Index i = 0; i < windows.rows(); ++i) heard.push_back(diarizer.hear(windows.row(i)));
+  const double score = agreement(heard, meeting.truth);
+  std::cout << "labelled " << heard.size() << " windows as they came, adjusted Rand index " << score
+            << '\n';
+  expect(score > 0.97, "each speaker keeps one number");
+}
+
+template <class Scalar>
+void diarize(const Chunks<Scalar>& windows) {
+  Diarizer diarizer;
+  for (auto window = windows.next(1); window.table.rows > 0; window = windows.next(1)) {
+    std::cout << diarizer.hear(view(window.table)) << '\n' << std::flush;
+  }
+}
+
+}  // namespace
+
+int main(int argc, char** argv) try {
+  const Arguments arguments(argc, argv, 1);
+  if (arguments.empty()) {
+    diarize_sample();
+    return 0;
+  }
+  const Source source = open_source(arguments[0]);
+  const OpenDataset data = open_dataset(source);
+  if (const auto* single = std::get_if<Chunks<float>>(&data)) {
+    diarize(*single);
+  } else {
+    expect(std::holds_alternative<Chunks<double>>(data), "the file holds an embedding per row");
+    diarize(std::get<Chunks<double>>(data));
+  }
+} catch (const std::exception& error) {
+  return failure(error);
+}

@@ -1,0 +1,117 @@
+#pragma once
+
+// Labels in high dimension and in networks. Real collections hold many small, tight groups inside a
+// few loose, broad ones, and the lowest eigenvectors each sit on one tight group.
+
+#include "spectral/defaults/steps/small_groups.hpp"
+#include "spectral/defaults/steps/trial_labeling.hpp"
+
+namespace spectral::detail {
+
+/// The damped eigenvectors' rows, spread over the whole graph. Each step diffuses them, whitens
+/// them partly, and scales each row to length 1. Without that scaling nothing would change. With
+/// it, a vector that sits on one tight group gains nothing from being large there, and gives way to
+/// the broad structure that the group lies in.
+inline Block<float> evened_rows(const SolvedGraph& solved, int k, int width, Run& run) {
+  const Graph& graph = solved.graph;
+  const Index n = graph.size();
+  const Index padded_width = round_up(width, lanes);
+  Block<float> rows = allocate<float>(n, padded_width);
+  rows.rightCols(padded_width - width).setZero();
+  rows.leftCols(width) =
+      embedded_rows(solved.pairs.vectors, {}, damping(solved.pairs.values, k, width), true, run);
+
+  const double mean = graph.degrees().mean();
+  Array<double> mass(n);
+  for (Index i = 0; i < n; ++i) mass[i] = graph.degrees()[i] > 0 ? graph.degrees()[i] : mean;
+  const Operator walk(graph, std::move(mass), {}, {}, 0);
+  const double rate = std::clamp(tuning::whitening * relative_value(solved.pairs, k),
+                                 tuning::least_whitening, tuning::most_whitening);
+
+  Block<float> next = allocate<float>(n, padded_width);
+  const RowMatrix<double> zero = RowMatrix<double>::Zero(padded_width, padded_width);
+  constexpr Index batch = 256;
+  for (int step = 0; step < tuning::evening_steps; ++step) {
+    const RowMatrix<double> gram =
+        run.parallel_sum(n, batch, zero, [&](Index begin, Index end, RowMatrix<double>& sum) {
+      RowMatrix<float> weighted(batch, padded_width);
+      RowMatrix<float> part(padded_width, padded_width);
+      for (Index first = begin; first < end; first += batch) {
+        const Index count = std::min(batch, end - first);
+        for (Index i = 0; i < count; ++i) {
+          for_columns(padded_width, [share = static_cast<float>(walk.share(first + i)),
+                                     from = &rows(first + i, 0),
+                                     to = &weighted(i, 0)](Index c) { to[c] = share * from[c]; });
+        }
+        multiply(rows_of(weighted, 0, count).transposed(), &rows(first, 0), part.data(),
+                 padded_width);
+        sum += part.cast<double>();
+      }
+    });
+    // Only the rows' directions and distances matter, so they may end up turned to the axes.
+    const SymmetricEigen<double> axes = symmetric_eigen<double>(gram.topLeftCorner(width, width));
+    RowMatrix<float> whiten = RowMatrix<float>::Zero(padded_width, padded_width);
+    for (Index j = 0; j < width; ++j) {
+      const double scale =
+          std::pow(std::max(axes.values[j] / axes.values[width - 1], 1e-6), -rate / 2);
+      for (Index i = 0; i < width; ++i)
+        whiten(i, j) = static_cast<float>(scale * axes.vectors(i, j));
+    }
+    run.parallel_for(n, graph.grain(), [&](Index begin, Index end) {
+      RowMatrix<float> moved(end - begin, padded_width);
+      walk.apply(rows, begin, end, moved.data());
+      moved = rows.middleRows(begin, end - begin) - moved;
+      multiply(strided(moved), whiten.data(), &next(begin, 0), padded_width);
+      for (Index i = begin; i < end; ++i) next.row(i).normalize();
+    });
+    std::swap(rows, next);
+  }
+  return rows;
+}
+
+/// k-means on the embedding. Without a clear gap it is tried again on evened rows, from several
+/// starts and merged down from finer labellings, and the highest modularity wins.
+inline Labeling community_labels(const SolvedGraph& solved, int k, double least, SmallGroups& small,
+                                 Run& run) {
+  const Graph& graph = solved.graph;
+  const auto width =
+      static_cast<int>(std::min<Index>(useful_vectors(k), solved.pairs.vectors.cols()));
+  const Sample sample = sample_of(solved, width, run);
+  const double gap = gap_after(solved.pairs, k);
+  TrialLabeling plain(solved, sample, k, tuning::sample_steps, run);
+  const bool sizable = plain.sizable(least) == k;
+  const bool tight = sizable && gap > tuning::fair_gap && plain.tightness() > tuning::tight_rows;
+  const bool clear = width <= k || !(solved.pairs.values[k] > solved.pairs.values[0]) || tight ||
+                     (gap > tuning::clear_gap && (sizable || !has_cheap_cut(solved, k, run)));
+  if (!is_dense(graph)) plain.diffuse(width);
+  if (clear || is_dense(graph)) return {plain.labels_for_all(tuning::final_steps), true};
+
+  const Partition first(graph, plain.labels_for_all(tuning::final_steps), k, run);
+  if (least > 0) small.offer(first.labels(), k, false);
+  Labeling best{first.labels()};
+  double highest =
+      first.modularity() *
+      (first.smallest() >= small.tiny() * points_in(graph) ? std::pow(gap, tuning::gap_credit) : 1);
+
+  const Block<float> rows = evened_rows(solved, k, width, run);
+  const Block<float> sampled = rows_at(rows, sample.vertices);
+  Array<RowMatrix<float>> centers(tuning::restarts + tuning::finer_restarts);
+  run.parallel_for(centers.size(), 1, [&](Index r, Index) {
+    const Index count = r < tuning::restarts ? k : std::min<Index>(width, sampled.rows());
+    centers[r] =
+        seeded_centers(sampled, sample.weights, count, Random(run.options().seed, r + 1), run);
+    lloyd(sampled, sample.weights, centers[r], tuning::sample_steps, tuning::settled_share, run);
+  });
+  for (RowMatrix<float>& start : centers) {
+    const int steps = sampled.rows() < rows.rows() ? tuning::final_steps : 1;
+    Partition rival(graph, lloyd(rows, solved.weights(), start, steps, 0, run),
+                    static_cast<int>(start.rows()), run);
+    if (start.rows() > k) rival.merge_down_to(k, 0);
+    if (rival.smallest() == 0 || rival.modularity() <= highest) continue;
+    highest = rival.modularity();
+    best.of = rival.labels();
+  }
+  return best;
+}
+
+}  // namespace spectral::detail

@@ -1,0 +1,273 @@
+#pragma once
+
+#include <queue>
+
+#include "spectral/clusterer/partition.hpp"
+#include "spectral/core/contract.hpp"
+#include "spectral/defaults/kinds.hpp"
+#include "spectral/defaults/steps/communities.hpp"
+
+namespace spectral::detail {
+
+/// A binary tree of ever larger groups of vertices, from ever coarser contractions of the graph.
+///
+/// Each merge notes the eigenvalue that undoing it would have in the subgraph of the merged group:
+/// the Rayleigh quotient of the split. Those stand in for the spectrum when k eigenvectors are too
+/// many to solve for. Time and memory are about linear in the edges, whatever k is.
+class MergeTree {
+ public:
+  /// A graph of a few groups: the weight between each two, and within each on the diagonal.
+  struct Coarse {
+    RowMatrix<double> weights;
+    Array<double> points;
+  };
+
+  /// The groups that stand out most, and by what ratio of eigenvalues in the geometric mean.
+  struct Natural {
+    int count;
+    double contrast;
+    Array<int> labels;
+  };
+
+  /// The leaves are fine enough for `least` clusters, and about as fine as `most`.
+  MergeTree(const SolvedGraph& solved, int least, int most, Run& run)
+      : shapes_(has_shapes(solved.graph)) {
+    const Graph& graph = solved.graph;
+    double resolution = std::max(tuning::coarse_resolution,
+                                 std::min<double>(most, graph.size() / tuning::points_per_leaf));
+    for (bool absorb = true;; resolution *= 4) {
+      leaf_of_ = knit_groups(graph, resolution, run);
+      // A lone vertex or a pair is no cluster, unless there would be too few without them.
+      for (int i = 0; i < graph.size() && absorb; ++i) {
+        if (solved.is_stray(i) &&
+            solved.components.sizes[solved.components.of[i]] < tuning::least_group)
+          leaf_of_[i] = leaf_of_[solved.host(i)];
+      }
+      leaves_ = renumber(leaf_of_, graph.size());
+      if (leaves_ >= least || !absorb) break;
+      absorb = resolution < 16.0 * graph.size();
+    }
+    grow(graph, resolution, run);
+  }
+
+  /// The contracted graph at the coarse resolution; empty if it has too many components.
+  [[nodiscard]] const Coarse& coarse() const { return coarse_; }
+
+  /// Labels for exactly `count` clusters. If about that many groups stand out, they come from the
+  /// splits whose eigenvalues add up to least. Otherwise those would only shave off tight spots, so
+  /// the last merges are undone, which gives even sizes.
+  [[nodiscard]] Array<int> labels(int count) const {
+    const Splits natural = standing_out().first;
+    const double ratio = (1.0 + splits(natural)) / count;
+    if (std::max(ratio, 1 / ratio) > tuning::natural_range) {
+      Splits split(nodes_.size(), 0);
+      std::fill(split.end() - std::min(count, leaves_) + 1, split.end(), 1);
+      return labels_of(split);
+    }
+
+    constexpr double never = 4;  // no eigenvalue is above 2
+    Array<double> costs(nodes_.size(), 0.0);
+    for (Index at = root(); at >= leaves_; --at) {
+      const Node& node = nodes_[at];
+      const bool giant =
+          natural[at] == 0 && node.volume * count > tuning::giant_ratio * nodes_[root()].volume;
+      if (giant || costs[at] == never) costs[at] = costs[node.left] = costs[node.right] = never;
+      costs[at] = std::max(costs[at], node.value);
+    }
+    double low = 0;
+    double high = never;
+    for (int step = 0; step < 30; ++step) {
+      const double middle = (low + high) / 2;
+      (splits(below(costs, middle)) < count ? low : high) = middle;
+    }
+    return labels_of(completed(below(costs, low), costs, count));
+  }
+
+  [[nodiscard]] Natural natural() const {
+    const auto [split, contrast] = standing_out();
+    return {1 + splits(split), contrast, labels_of(split)};
+  }
+
+ private:
+  using Splits = Array<std::uint8_t>;  // 1 for each node that is split
+
+  struct Node {
+    double volume = 0;
+    double inner = 0;  // the volume of the subgraph on its vertices
+    double points = 0;
+    double value = 0;  // of its split
+    int left = -1;
+    int right = -1;
+  };
+
+  [[nodiscard]] Index root() const { return nodes_.size() - 1; }
+
+  // Each round halves the price of joining, and contracts the groups that have formed.
+  void grow(const Graph& graph, double resolution, Run& run) {
+    Graph level = contract(graph, leaf_of_, Groups(leaf_of_, leaves_), run);
+    nodes_ = Array<Node>(leaves_, {.value = shapes_ ? tuning::leaf_value_in_shapes : 1});
+    for (int i = 0; i < graph.size(); ++i) {
+      nodes_[leaf_of_[i]].volume += graph.degrees()[i];
+      nodes_[leaf_of_[i]].points += points_at(graph, i);
+    }
+    for (int leaf = 0; leaf < leaves_; ++leaf) {
+      nodes_[leaf].inner = std::max(0.0, nodes_[leaf].volume - level.degrees()[leaf]);
+    }
+
+    Array<int> tops = sequence(leaves_);
+    const double total = graph.degrees().sum();
+    while (true) {
+      const bool coarse_enough = resolution < tuning::coarse_resolution || level.entries() == 0;
+      if (coarse_enough && coarse_.points.empty() && level.size() <= tuning::most_coarse_groups)
+        keep(level, tops);
+      if (level.entries() == 0) break;
+      const Array<int> group_of =
+          join(level, tops, resolution > 1e-6 ? resolution / total : 0, run);
+      // The coarse groups are counted on, so at their resolution the rounds go on while they pay.
+      const bool lingers =
+          resolution == tuning::coarse_resolution && 10 * tops.size() < 9 * level.size();
+      if (tops.size() < level.size())
+        level = contract(level, group_of, Groups(group_of, tops.size()), run);
+      if (!lingers)
+        resolution = resolution > tuning::coarse_resolution
+                         ? std::max(resolution / 2, tuning::coarse_resolution)
+                         : resolution / 2;
+    }
+
+    // Components join last, the smallest first, so that the largest are the first to be parted.
+    std::sort(tops.begin(), tops.end(), [&](int a, int b) {
+      return std::pair(nodes_[a].volume, a) < std::pair(nodes_[b].volume, b);
+    });
+    for (Index at = 1; at < tops.size(); ++at) tops[at] = merge(tops[at - 1], tops[at], 0);
+  }
+
+  void keep(const Graph& level, const Array<int>& tops) {
+    coarse_.weights = RowMatrix<double>::Zero(level.size(), level.size());
+    for (int i = 0; i < level.size(); ++i) {
+      level.for_each_neighbor(i, [&](int j, double weight) { coarse_.weights(i, j) = weight; });
+      coarse_.weights(i, i) = nodes_[tops[i]].inner;
+      coarse_.points.push_back(nodes_[tops[i]].points);
+    }
+  }
+
+  int merge(int a, int b, double link) {
+    const Node left = nodes_[a];
+    const Node right = nodes_[b];
+    const double value = link > 0 ? link / (left.inner + link) + link / (right.inner + link) : 0;
+    nodes_.push_back({left.volume + right.volume, left.inner + right.inner + 2 * link,
+                      left.points + right.points, value, a, b});
+    return static_cast<int>(root());
+  }
+
+  // Lets each vertex of the level that is still alone join the group that it gains most by. `tops`
+  // has the node of each vertex, and afterwards that of each group.
+  Array<int> join(const Graph& level, Array<int>& tops, double price, Run& run) {
+    Array<int> group_of = sequence(level.size());
+    Array<double> volumes(level.size());
+    for (int i = 0; i < level.size(); ++i) volumes[i] = nodes_[tops[i]].volume;
+    const Array<int> before = tops;
+    Tally towards(level.size());
+    for (int i = 0; i < level.size(); ++i) {
+      if (i % 1024 == 0) run.advance();
+      if (tops[i] != before[i]) continue;
+      towards.count(level, i, [&](int j) { return group_of[j]; });
+      const int best = best_group(towards, volumes, volumes[i], price, i).second;
+      if (best == i) continue;
+      group_of[i] = best;
+      volumes[best] += volumes[i];
+      tops[best] = merge(tops[best], tops[i], towards[best]);
+    }
+    Array<int> joined;
+    const Array<int> leaders = group_of;
+    joined.resize(renumber(group_of, level.size()));
+    for (int i = 0; i < level.size(); ++i) joined[group_of[i]] = tops[leaders[i]];
+    tops = std::move(joined);
+    return group_of;
+  }
+
+  // The splits that leave the groups that stand out most: those whose own split has a far higher
+  // eigenvalue than the one that made them. It is the eigengap, group by group.
+  [[nodiscard]] std::pair<Splits, double> standing_out() const {
+    const double floor = shapes_ ? tuning::split_floor_in_shapes : tuning::split_floor;
+    Array<double> made(nodes_.size(), 0.0);
+    for (Index at = leaves_; at < nodes_.size(); ++at)
+      made[nodes_[at].left] = made[nodes_[at].right] = nodes_[at].value;
+    Array<double> best(nodes_.size());
+    Splits split(nodes_.size(), 0);
+    for (Index at = 0; at < nodes_.size(); ++at) {
+      const Node& node = nodes_[at];
+      best[at] =
+          at == root() ? 0 : node.volume * std::log((node.value + floor) / (made[at] + floor));
+      if (at < leaves_ || best[at] > best[node.left] + best[node.right]) continue;
+      best[at] = best[node.left] + best[node.right];
+      split[at] = 1;
+    }
+    split = reachable(std::move(split));
+    const double volume = nodes_[root()].volume;
+    return {split, volume > 0 ? std::exp(best[root()] / volume) : 1};
+  }
+
+  // The splits whose costs fall furthest below `bar` in sum. One above it may open the way.
+  [[nodiscard]] Splits below(const Array<double>& costs, double bar) const {
+    Array<double> gain(nodes_.size(), 0.0);
+    Splits split(nodes_.size(), 0);
+    for (Index at = leaves_; at < nodes_.size(); ++at) {
+      const Node& node = nodes_[at];
+      gain[at] = std::max(0.0, bar - costs[at] + gain[node.left] + gain[node.right]);
+      split[at] = gain[at] > 0 ? 1 : 0;
+    }
+    return reachable(std::move(split));
+  }
+
+  // Without the splits below a node that is whole.
+  [[nodiscard]] Splits reachable(Splits split) const {
+    for (Index at = root(); at >= leaves_; --at) {
+      if (split[at] == 0) split[nodes_[at].left] = split[nodes_[at].right] = 0;
+    }
+    return split;
+  }
+
+  static int splits(const Splits& split) { return std::accumulate(split.begin(), split.end(), 0); }
+
+  // Adds the cheapest splits until there are `count` clusters.
+  [[nodiscard]] Splits completed(Splits split, const Array<double>& costs, int count) const {
+    std::priority_queue<std::pair<double, int>> open;
+    const auto offer = [&](int at) {
+      if (at >= leaves_ && split[at] == 0) open.emplace(-costs[at], at);
+    };
+    offer(static_cast<int>(root()));
+    for (Index at = leaves_; at < nodes_.size(); ++at) {
+      if (split[at] == 0) continue;
+      offer(nodes_[at].left);
+      offer(nodes_[at].right);
+    }
+    for (int clusters = 1 + splits(split); clusters < count && !open.empty(); ++clusters) {
+      const int at = open.top().second;
+      open.pop();
+      split[at] = 1;
+      offer(nodes_[at].left);
+      offer(nodes_[at].right);
+    }
+    return split;
+  }
+
+  [[nodiscard]] Array<int> labels_of(const Splits& split) const {
+    Array<int> label(nodes_.size(), 0);
+    int next = 1;
+    for (Index at = root(); at >= leaves_; --at) {
+      label[nodes_[at].left] = label[at];
+      label[nodes_[at].right] = split[at] != 0 ? next++ : label[at];
+    }
+    Array<int> labels = leaf_of_;
+    for (int& item : labels) item = label[item];
+    return labels;
+  }
+
+  bool shapes_;
+  Coarse coarse_;
+  Array<int> leaf_of_;
+  int leaves_ = 0;
+  Array<Node> nodes_;  // the leaves, then each merge after its parts
+};
+
+}  // namespace spectral::detail
