@@ -15,6 +15,9 @@ namespace spectral::detail {
 /// Centres laid out so that one product compares a batch of rows with all of them.
 class Centers {
  public:
+  /// Rows that are compared at once, so that their products stay in the cache.
+  static constexpr Index batch = 64;
+
   /// A row's nearest centre, and its squared distances to the nearest two less its squared norm.
   struct Match {
     int center;
@@ -31,8 +34,7 @@ class Centers {
   /// Calls `use(r, match)` for each row r of `rows`.
   template <class Use>
   void match(const Strided<float>& rows, const Use& use) const {
-    constexpr Index batch = 64;
-    RowMatrix<float> products(batch, columns_.cols());
+    Block<float> products(batch, columns_.cols());
     for (Index first = 0; first < rows.rows; first += batch) {
       const Index count = std::min(batch, rows.rows - first);
       multiply({rows.data + first * rows.row_step, count, rows.cols, rows.row_step, rows.col_step},
@@ -51,13 +53,13 @@ class Centers {
   }
 
  private:
-  RowMatrix<float> columns_;
+  Block<float> columns_;
   Array<float> norms_;
 };
 
 /// Rows per task when each is compared with `count` centres.
 inline Index matching_grain(const RowMatrix<float>& rows, Index count) {
-  return std::max<Index>(64, grain_for(count * (1 + rows.cols() / 16)));
+  return std::max(Centers::batch, grain_for(count * (1 + rows.cols() / (2 * lanes))));
 }
 
 /// Gives each row its nearest centre, and returns how many rows changed.
@@ -77,9 +79,10 @@ inline Index assign(const RowMatrix<float>& rows, const RowMatrix<float>& center
 inline void move_to_means(const RowMatrix<float>& rows, Span<const double> weights,
                           const Array<int>& labels, RowMatrix<float>& centers, Run& run) {
   const Index width = rows.cols();
+  constexpr Index rows_per_center = 8;  // in a task, to outweigh clearing and adding up its sums
   const RowMatrix<double> zero = RowMatrix<double>::Zero(centers.rows(), width + 1);
   const RowMatrix<double> totals =
-      run.parallel_sum(rows.rows(), 8 * centers.rows() + grain_for(width), zero,
+      run.parallel_sum(rows.rows(), rows_per_center * centers.rows() + grain_for(width), zero,
                        [&](Index begin, Index end, RowMatrix<double>& sums) {
     for (Index i = begin; i < end; ++i) {
       const double weight = weights.empty() ? 1 : weights[i];
@@ -110,8 +113,8 @@ inline Array<int> lloyd(const RowMatrix<float>& rows, Span<const double> weights
   return labels;
 }
 
-inline RowMatrix<float> rows_at(const RowMatrix<float>& rows, Span<const int> chosen) {
-  RowMatrix<float> picked(chosen.size(), rows.cols());
+inline Block<float> rows_at(const RowMatrix<float>& rows, Span<const int> chosen) {
+  Block<float> picked(chosen.size(), rows.cols());
   for (Index i = 0; i < chosen.size(); ++i) {
     std::copy_n(&rows(chosen[i], 0), rows.cols(), &picked(i, 0));
   }

@@ -12,7 +12,8 @@ inline Graph contract(const Graph& graph, Span<const int> group_of, const Groups
     Array<double> weights;
   };
   const Index count = groups.size();
-  const Index grain = std::max(divide_up(count, 16), graph.grain() * count / graph.size());
+  constexpr Index most_parts = 32;  // each clears a sum for every group
+  const Index grain = std::max(divide_up(count, most_parts), graph.grain() * count / graph.size());
   Array<Part> parts(divide_up(count, grain));
   Array<int> sizes(count);
   run.parallel_for(count, grain, [&](Index begin, Index end) {
@@ -20,7 +21,7 @@ inline Graph contract(const Graph& graph, Span<const int> group_of, const Groups
     Array<double> sums(count, 0.0);
     Array<int> touched(count + 1);
     for (Index group = begin; group < end; ++group) {
-      if (group % 1024 == 0) run.advance();
+      if (group % cancel_stride == 0) run.advance();
       int found = 0;
       sums[group] = 1;  // never seen as new, so the group is not its own neighbour
       for (const int member : groups[group]) {

@@ -18,21 +18,23 @@ class DisjointSets {
   DisjointSets(int size, const EdgesOf& edges_of, Run& run) : DisjointSets(size) {
     edges_of(0, [&](int j) { unite(0, j); });
     if (count_ == 1) return;
-    parent_ = sequence(size);
+    edges_of(0, [&](int j) { parent_[j] = j; });
     Array<std::uint8_t> reaches_out(size);
-    count_ = size - run.parallel_sum(size, 4096, 0, [&](Index begin, Index end, int& joined) {
+    count_ =
+        size - run.parallel_sum(size, range_for(size), 0, [&](Index begin, Index end, int& joined) {
       for (auto i = static_cast<int>(begin); i < end; ++i) {
-        if (i % 1024 == 0) run.advance();
+        if (i % cancel_stride == 0) run.advance();
         bool outside = false;
         edges_of(i, [&](int j) {
-          outside = outside || j < begin || j >= end;
-          if (j >= begin && j < end && join(i, j)) ++joined;
+          const bool inside = j >= begin && j < end;
+          outside |= !inside;
+          if (inside && join(i, j)) ++joined;
         });
         reaches_out[i] = outside ? 1 : 0;
       }
     });
     for (int i = 0; i < size && count_ > 1; ++i) {
-      if (i % 1024 == 0) run.advance();
+      if (i % cancel_stride == 0) run.advance();
       if (reaches_out[i] != 0) edges_of(i, [&](int j) { unite(i, j); });
     }
   }

@@ -84,8 +84,9 @@ void multiply(const Strided<Real>& a, const Real* b, Real* c, Index width) {
 
 /// A copy that `multiply` accepts on the right: row-major, and widened with zeros.
 template <class Real>
-RowMatrix<Real> padded(const Strided<Real>& matrix) {
-  RowMatrix<Real> copy = RowMatrix<Real>::Zero(matrix.rows, round_up(matrix.cols, lanes));
+Block<Real> padded(const Strided<Real>& matrix) {
+  Block<Real> copy(matrix.rows, round_up(matrix.cols, lanes));
+  std::fill_n(copy.data(), copy.size(), Real{0});
   for (Index i = 0; i < matrix.rows; ++i) {
     for (Index j = 0; j < matrix.cols; ++j) {
       copy(i, j) = matrix.data[i * matrix.row_step + j * matrix.col_step];
@@ -99,13 +100,25 @@ Strided<Real> strided(const RowMatrix<Real>& matrix) {
   return rows_of(matrix, 0, matrix.rows());
 }
 
+/// The matrix cut or widened to `count` columns. New ones are uninitialised.
+template <class Real>
+Block<Real> with_columns(Block<Real> matrix, Index count) {
+  if (matrix.cols() == count) return matrix;
+  Block<Real> other(matrix.rows(), count);
+  const Index shared = std::min(count, matrix.cols());
+  for (Index i = 0; i < other.rows(); ++i) {
+    std::copy_n(matrix.data() + i * matrix.cols(), shared, other.data() + i * count);
+  }
+  return other;
+}
+
 /// a b, for matrices of any width.
 template <class Real>
-RowMatrix<Real> product(const Strided<Real>& a, const Strided<Real>& b) {
-  const RowMatrix<Real> right = padded(b);
-  RowMatrix<Real> c(a.rows, right.cols());
+Block<Real> product(const Strided<Real>& a, const Strided<Real>& b) {
+  const Block<Real> right = padded(b);
+  Block<Real> c(a.rows, right.cols());
   multiply(a, right.data(), c.data(), right.cols());
-  return c.leftCols(b.cols);
+  return with_columns(std::move(c), b.cols);
 }
 
 }  // namespace spectral::detail

@@ -62,24 +62,26 @@ class Run {
   /// Adds up `work(begin, end, sum)` over ranges, in an order the thread count does not change.
   template <class Sum, class Work>
   Sum parallel_sum(Index count, Index grain, const Sum& zero, const Work& work) {
-    // Large sums take fewer parts, as each part holds one.
-    Index most_parts = 32;
-    if constexpr (requires { zero.size(); }) most_parts = zero.size() > 65536 ? 8 : 32;
+    Index most_parts = parts_of_sum;
+    if constexpr (requires { zero.size(); }) {
+      if (zero.size() > large_sum) most_parts = parts_of_large_sum;
+    }
     const Index part = detail::round_up(detail::divide_up(count + 1, most_parts), grain);
-    const Index parts = std::max<Index>(1, detail::divide_up(count, part));
+    const Index parts = detail::divide_up(count, part);
+    if (parts == 0) return zero;
     detail::Reservation held;
     if constexpr (requires { typename Sum::Scalar; }) {
-      const Index copies = parts + std::min<Index>(parts, threads()) + 1;
+      const Index copies = parts + 1;
       held = detail::Reservation(static_cast<double>(copies * zero.size()) * sizeof(*zero.data()));
     }
-    detail::Array<Sum> sums(parts, zero);
+    detail::Array<Sum> sums(parts);
     parallel_for(count, part, [&](Index begin, Index end) {
       Sum sum = zero;
       work(begin, end, sum);
       sums[begin / part] = std::move(sum);
     });
     for (Index i = 1; i < sums.size(); ++i) sums[0] += sums[i];
-    return sums[0];
+    return std::move(sums[0]);
   }
 
   /// Moves the clock and the progress on to `stage`.
@@ -110,7 +112,7 @@ class Run {
     if (team_.failed()) throw Cancelled();  // ends this task; the caller gets the first exception
     if (!options_.progress || !team_.on_calling_thread()) return;
     progress_.fraction = std::max(progress_.fraction, std::min(fraction, 1.0));
-    if (Clock::now() - notified_ >= std::chrono::milliseconds(20)) notify();
+    if (Clock::now() - notified_ >= progress_interval) notify();
   }
 
   /// Throws `MemoryLimitError` unless there is room for `bytes` beside what the call holds.
@@ -132,6 +134,13 @@ class Run {
  private:
   using Clock = std::chrono::steady_clock;
 
+  // Often enough to look smooth, and seldom enough to cost nothing.
+  static constexpr std::chrono::milliseconds progress_interval{20};
+  // Enough parts to share among many threads; but each holds a sum, so large sums take fewer.
+  static constexpr Index parts_of_sum = 64;
+  static constexpr Index parts_of_large_sum = 8;
+  static constexpr Index large_sum = 65536;
+
   void notify() {
     if (!options_.progress) return;
     if (!options_.progress(progress_)) throw Cancelled();
@@ -152,9 +161,23 @@ class Run {
 
 namespace detail {
 
-/// Items per task when one item costs about `work` operations: enough to hide the hand-over.
+/// The operations in a task: about ten microseconds, which hides the cost of handing it over.
+inline constexpr Index task_work = 16384;
+
+/// Items between two chances to cancel, in a loop whose items take well under a millisecond.
+inline constexpr Index cancel_stride = 1024;
+
+/// Items per task when one item costs about `work` operations.
 constexpr Index grain_for(Index work) {
-  return std::max<Index>(1, 16384 / std::max<Index>(1, work));
+  return std::max<Index>(1, task_work / std::max<Index>(1, work));
+}
+
+/// Vertices per task for a pass that leaves edges between tasks to one thread. Few large ranges
+/// keep those edges rare, if near vertices have near numbers.
+constexpr Index range_for(Index vertices) {
+  constexpr Index least = 4096;
+  constexpr Index ranges = 64;
+  return std::max(least, divide_up(vertices, ranges));
 }
 
 }  // namespace detail

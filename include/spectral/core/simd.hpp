@@ -33,7 +33,14 @@ template <class Update>
   }
 }
 
-/// The same for any count.
+/// `sum` += `factor` * `term`, for a `width` that is a multiple of `lanes`.
+template <class Real>
+[[gnu::always_inline]] inline void add_scaled(Real* sum, Real factor, const Real* term,
+                                              Index width) {
+  for_columns(width, [=](Index c) SPECTRAL_INLINE_LAMBDA { sum[c] += factor * term[c]; });
+}
+
+/// Like `for_columns`, for any count.
 template <class Update>
 [[gnu::always_inline]] inline void for_each_index(Index count, const Update& update) {
   const Index whole = count / lanes * lanes;
@@ -57,7 +64,9 @@ template <class T>
 [[gnu::always_inline]] inline void prefetch([[maybe_unused]] const T* data,
                                             [[maybe_unused]] Index count) {
 #ifdef __GNUC__
-  for (Index i = 0; i < std::min(count, 1024 / Index{sizeof(T)}); i += 64 / Index{sizeof(T)}) {
+  constexpr Index line = 64 / Index{sizeof(T)};
+  constexpr Index most_lines = 16;  // the processor follows a longer run by itself
+  for (Index i = 0; i < std::min(count, most_lines * line); i += line) {
     __builtin_prefetch(data + i);
   }
 #endif

@@ -43,10 +43,11 @@ template <int Most, int Bytes>
   if (std::is_sorted(keys, keys + size)) return;
   bool sorted = false;
   with_widest_vectors([=, &sorted](auto bytes) {
-    // The quadratic count beats a comparison sort up to a few hundred entries.
+    constexpr int usual = 32;     // a small buffer is quicker to clear
+    constexpr int longest = 256;  // beyond it, the quadratic count loses to a comparison sort
     constexpr int width = decltype(bytes)::value;
-    sorted = size <= 32 ? sort_by_rank<32, width>(keys, values, size)
-                        : size <= 256 && sort_by_rank<256, width>(keys, values, size);
+    sorted = size <= usual ? sort_by_rank<usual, width>(keys, values, size)
+                           : size <= longest && sort_by_rank<longest, width>(keys, values, size);
   });
   if (sorted) return;
   Array<std::pair<int, double>> entries(size);

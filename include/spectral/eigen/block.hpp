@@ -10,7 +10,30 @@ namespace spectral::detail {
 /// Runs `work(begin, end)` on ranges of a block's rows, for work that does not read the graph.
 template <class Real>
 void for_rows(const RowMatrix<Real>& block, Run& run, Callback<void(Index, Index)> work) {
-  run.parallel_for(block.rows(), grain_for(block.cols() / 4), work);
+  constexpr Index columns_per_operation = 4;  // in the narrowest vectors
+  run.parallel_for(block.rows(), grain_for(block.cols() / columns_per_operation), work);
+}
+
+template <class Real>
+Block<Real> zeros(Index rows, Index cols, Run& run) {
+  Block<Real> block(rows, cols);
+  for_rows(block, run, [&](Index begin, Index end) {
+    std::fill_n(&block(begin, 0), (end - begin) * cols, Real{0});
+  });
+  return block;
+}
+
+/// a b on threads, for a right side of any width.
+template <class Real>
+Block<Real> product(const Strided<Real>& a, const Strided<Real>& b, Run& run) {
+  const Block<Real> right = padded(b);
+  Block<Real> c(a.rows, right.cols());
+  const Index grain = round_up(grain_for(right.size() / (2 * lanes)), lanes);
+  run.parallel_for(a.rows, grain, [&](Index begin, Index end) {
+    multiply({a.data + begin * a.row_step, end - begin, a.cols, a.row_step, a.col_step},
+             right.data(), &c(begin, 0), c.cols());
+  });
+  return with_columns(std::move(c), b.cols);
 }
 
 /// Sets `out` to P x and lets `finish(i, row of out)` rework each row while it is in the cache.
@@ -75,7 +98,8 @@ void add_noise(const Operator& op, RowMatrix<Real>& x, Index first, Index attemp
   for_rows(x, run, [&](Index begin, Index end) {
     Random random(seed, begin);
     for (Index i = begin; i < end; ++i) {
-      const double scale = 3 / std::sqrt(op.share(i) * op.size());
+      constexpr double spread = 3;  // about sqrt(12), as a uniform number has the variance 1 / 12
+      const double scale = spread / std::sqrt(op.share(i) * op.size());
       for (Index c = first; c < x.cols(); ++c) {
         x(i, c) += static_cast<Real>((random.uniform() - 0.5) * scale);
       }

@@ -50,14 +50,15 @@ struct Eigenproblem {
   }
 
  private:
-  static constexpr double rounding = 1e-5;  // of a solver that works in float
+  static constexpr double rounding = 1e-5;   // of a solver that works in float
+  static constexpr double most_skew = 1e-3;  // what that leaves in the product of two long vectors
 
   void check_orthonormal(const RowMatrix<double>& vectors) const {
     const detail::Strided<double> first{vectors.data(), vectors.rows(), count, vectors.cols(), 1};
-    const RowMatrix<double> gram = detail::product(first.transposed(), first);
+    const detail::Block<double> gram = detail::product(first.transposed(), first);
     for (Index at = 0; at < gram.size(); ++at) {
       const double expected = at % (count + 1) == 0 ? 1 : 0;
-      if (detail::is_finite(gram(at)) && std::abs(gram(at) - expected) < 100 * rounding) continue;
+      if (detail::is_finite(gram(at)) && std::abs(gram(at) - expected) < most_skew) continue;
       detail::fail<ConvergenceError>("the solver's eigenvectors ", at / count, " and ", at % count,
                                      " have the product ", gram(at), "; they must be orthonormal");
     }

@@ -20,7 +20,7 @@ struct Filter {
 
   /// Applies the polynomial to x, scaled to leave `lowest` unchanged.
   template <class Real>
-  void apply_to(const Operator& op, RowMatrix<Real>& x, RowMatrix<Real>& spare, double lowest,
+  void apply_to(const Operator& op, Block<Real>& x, Block<Real>& spare, double lowest,
                 Run& run) const {
     const double radius = (bound - cutoff) / 2;
     const auto center = static_cast<Real>(cutoff + radius);
@@ -32,7 +32,7 @@ struct Filter {
       const auto gain = static_cast<Real>((step == 0 ? 1 : 2) * next / radius);
       const auto fade = static_cast<Real>(ratio * next);
       run.parallel_for(x.rows(), op.graph().grain(), [&](Index begin, Index end) {
-        RowMatrix<Real> image(end - begin, width);
+        Block<Real> image(end - begin, width);
         op.apply(x, begin, end, image.data());
         const Real* px = image.data();
         const Real* now = &x(begin, 0);

@@ -12,6 +12,12 @@ namespace spectral::detail {
 
 struct Goal {
   static constexpr int all = std::numeric_limits<int>::max();
+  /// Stricter tolerances get further care, and looser ones no more slack.
+  static constexpr double usual_tolerance = 0.01;
+  /// The relative error of a spare value, which only has to show the gap.
+  static constexpr double spare_error = 0.25;
+  /// A relaxed value may be off by this many tolerances of the gap: a fifth of it by default.
+  static constexpr double relaxed_error = 20;
 
   int wanted;        ///< Eigenpairs to get right.
   int spare;         ///< Further pairs to estimate, as far as the block has room; at least one.
@@ -20,7 +26,11 @@ struct Goal {
   double gap = 0;    ///< The gap below pair `firm`, once relaxed.
 
   /// Spare columns speed up the last wanted pair and hold all copies of a repeated one.
-  [[nodiscard]] Index block_width() const { return round_up(wanted + wanted / 4 + 3, lanes); }
+  [[nodiscard]] Index block_width() const {
+    constexpr int wanted_per_spare = 4;
+    constexpr int least_spare = 3;
+    return round_up(wanted + wanted / wanted_per_spare + least_spare, lanes);
+  }
 
   /// The values past a gap that is wider than all their spread are crowded, and slow to converge.
   /// To tell that they hold no better gap, it is enough to know them on the scale of this one.
@@ -39,8 +49,9 @@ struct Goal {
   template <class Real>
   [[nodiscard]] double allowed_error(Index j, double value) const {
     constexpr double floor = sizeof(Real) == sizeof(float) ? 1e-12 : 1e-16;
-    if (j >= wanted) return 0.25 * std::max(value, 0.0) + floor;
-    return std::max(tolerance * value, j >= firm ? 20 * std::min(tolerance, 0.01) * gap : 0) +
+    if (j >= wanted) return spare_error * std::max(value, 0.0) + floor;
+    return std::max(tolerance * value,
+                    j >= firm ? relaxed_error * std::min(tolerance, usual_tolerance) * gap : 0) +
            floor;
   }
 };
@@ -48,7 +59,7 @@ struct Goal {
 struct Modes {
   Eigen::VectorXd values;  ///< Ascending: those wanted, and as many spare ones as were found.
   /// Orthonormal under the shares. Any columns beyond the values are room for the null vectors.
-  RowMatrix<double> vectors;
+  Block<double> vectors;
   double residual = 0;  ///< The largest among the firm pairs.
   int iterations = 0;
   int relaxed = 0;  ///< How many of the last wanted pairs are not firm.

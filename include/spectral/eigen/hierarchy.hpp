@@ -15,7 +15,7 @@ class Hierarchy {
       const Operator& fine = level(depth());
       Aggregation aggregation(fine, run);
       const int count = aggregation.count();
-      if (count > 0.95 * fine.size()) break;
+      if (count > stalled_share * fine.size()) break;
       coarse_.push_back(
           std::make_unique<Coarse>(fine, std::move(aggregation).parents(), count, run));
     }
@@ -30,7 +30,7 @@ class Hierarchy {
   [[nodiscard]] Index coarsest_for(Index width) const {
     Index l = 0;
     while (l < depth() &&
-           level(l + 1).size() - level(l + 1).nullity() > std::max<Index>(32, 2 * width)) {
+           level(l + 1).size() - level(l + 1).nullity() > std::max(least_room, 2 * width)) {
       ++l;
     }
     return l;
@@ -41,25 +41,37 @@ class Hierarchy {
   [[nodiscard]] const Groups& children(Index l) const { return coarse_[l]->children; }
 
  private:
+  // A level that keeps more of the vertices than this costs more than it helps.
+  static constexpr double stalled_share = 0.95;
+  // A level no larger is solved densely in less time than one iteration takes to set up.
+  static constexpr Index least_room = 32;
+
   struct Coarse {
     Coarse(const Operator& fine, Array<int> parent_of, int count, Run& run)
         : parents(std::move(parent_of)),
           children(parents, count),
           graph(contract(fine.graph(), parents, children, run)),
-          op(restriction_of(fine)) {}
+          op(restriction_of(fine, run)) {}
 
-    [[nodiscard]] Operator restriction_of(const Operator& fine) const {
-      Array<double> mass(graph.size(), 0.0);
-      Array<double> potential(fine.has_potential() ? graph.size() : 0, 0.0);
+    [[nodiscard]] Operator restriction_of(const Operator& fine, Run& run) const {
+      Array<double> mass(graph.size());
+      Array<double> potential(fine.has_potential() ? graph.size() : 0);
       Array<int> component_of(fine.nullity() > 0 ? graph.size() : 0);
-      for (Index i = 0; i < fine.size(); ++i) {
-        mass[parents[i]] += fine.mass(i);
-        if (!potential.empty()) potential[parents[i]] += fine.mass(i) * fine.potential(i);
-        if (!component_of.empty()) component_of[parents[i]] = fine.component(i);
-      }
-      for (Index i = 0; i < potential.size(); ++i) potential[i] /= mass[i];
-      return {graph, std::move(mass), std::move(potential), std::move(component_of),
-              fine.nullity()};
+      run.parallel_for(graph.size(), grain_for(lanes), [&](Index begin, Index end) {
+        for (Index parent = begin; parent < end; ++parent) {
+          double total = 0;
+          double weighted = 0;
+          for (const int i : children[parent]) {
+            total += fine.mass(i);
+            weighted += fine.mass(i) * fine.potential(i);
+          }
+          mass[parent] = total;
+          if (!potential.empty()) potential[parent] = weighted / total;
+          if (!component_of.empty()) component_of[parent] = fine.component(children[parent][0]);
+        }
+      });
+      return {graph, std::move(mass), std::move(potential), std::move(component_of), fine.nullity(),
+              run};
     }
 
     Array<int> parents;

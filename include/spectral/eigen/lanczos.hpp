@@ -2,14 +2,23 @@
 
 // The only header that uses Spectra.
 
+#if __has_include(<Spectra/Util/Version.h>)
+#include <Spectra/Util/Version.h>
+#endif
+#if !defined(SPECTRA_VERSION) || SPECTRA_VERSION < 10001
+#error "spectral needs Spectra 1.0.1 or later, and found an older one or none"
+#include <spectral needs a newer Spectra>  // a missing header is the only error that stops a compiler
+#endif
+
 #include <Spectra/SymEigsSolver.h>
 
 #include <algorithm>
 #include <optional>
 
 #include "spectral/core/random.hpp"
+#include "spectral/eigen/block.hpp"
 #include "spectral/eigen/goal.hpp"
-#include "spectral/eigen/operator.hpp"
+#include "spectral/eigen/symmetric.hpp"
 
 namespace spectral::detail {
 
@@ -28,7 +37,7 @@ class FlippedOperator {
 
   [[nodiscard]] Index rows() const { return op_.size(); }
   [[nodiscard]] Index cols() const { return op_.size(); }
-  [[nodiscard]] const Vector<Real>& root() const { return root_; }
+  [[nodiscard]] const Array<Real>& root() const { return root_; }
   [[nodiscard]] int products() const { return products_; }
   /// Whether the progress callback threw out of the last product.
   [[nodiscard]] bool interrupted() const { return interrupted_; }
@@ -45,8 +54,11 @@ class FlippedOperator {
       }
     });
     interrupted_ = false;
-    Eigen::Map<Vector<Real>> image(out, rows());
-    for (const Pair& pair : locked) image -= pair.vector.dot(image) * pair.vector;
+    for (const Pair& pair : locked) {
+      const Real* vector = pair.vector.data();
+      const Real overlap = std::transform_reduce(out, out + rows(), vector, Real{0});
+      for_each_index(rows(), [=](Index i) { out[i] -= overlap * vector[i]; });
+    }
     if (op_.nullity() == 0) return;
     Array<Real> means(op_.nullity(), 0);
     for (Index i = 0; i < rows(); ++i) means[op_.component(i)] += root_[i] * out[i];
@@ -56,25 +68,55 @@ class FlippedOperator {
 
   struct Pair {
     Real value;
-    Vector<Real> vector;
+    Array<Real> vector;
   };
   Array<Pair> locked;
 
  private:
   const Operator& op_;
   Run& run_;
-  Vector<Real> root_;
-  mutable Vector<Real> plain_;
+  Array<Real> root_;
+  mutable Array<Real> plain_;
   mutable int products_ = 0;
   mutable bool interrupted_ = false;
+};
+
+/// Spectra's own `eigenvectors` takes a matrix product, for which Eigen would open an OpenMP
+/// region.
+template <class Real>
+struct LanczosSearch : Spectra::SymEigsSolver<FlippedOperator<Real>> {
+  using Spectra::SymEigsSolver<FlippedOperator<Real>>::SymEigsSolver;
+
+  /// Appends the lowest `count` Ritz pairs of P to those locked.
+  void lock(Index count, FlippedOperator<Real>& flipped, Run& run) const {
+    const auto& basis = this->m_fac.matrix_V();
+    const auto& tridiagonal = this->m_fac.matrix_H();
+    Block<Real> projected(basis.cols(), basis.cols());
+    for (Index i = 0; i < projected.rows(); ++i) {
+      for (Index j = 0; j <= i; ++j) projected(i, j) = j + 1 < i ? 0 : -tridiagonal(i, j);
+    }
+    const SymmetricEigen<Real> ritz = symmetric_eigen<Real>(projected, count, run);
+    const Block<Real> vectors = product<Real>(
+        {basis.data(), basis.rows(), basis.cols(), basis.rowStride(), basis.colStride()},
+        strided(ritz.vectors), run);
+    for (Index j = 0; j < count; ++j) {
+      Array<Real> vector(vectors.rows());
+      for (Index i = 0; i < vector.size(); ++i) vector[i] = vectors(i, j);
+      flipped.locked.push_back({flipped.top + ritz.values[j], std::move(vector)});
+    }
+  }
 };
 
 /// Locks the `count` lowest pairs not locked yet, each with a residual below `residual`.
 template <class Real>
 bool lock_lowest(FlippedOperator<Real>& flipped, Index count, Real residual, int budget,
-                 Random& random) {
-  const Index basis = std::min(flipped.rows(), std::max<Index>(2 * count + 1, 20));
-  Spectra::SymEigsSolver<FlippedOperator<Real>> solver(flipped, count, basis);
+                 Random& random, Run& run) {
+  constexpr Index least_basis = 20;  // ARPACK's advice, as is twice the count
+  const Index basis = std::min(flipped.rows(), std::max(2 * count + 1, least_basis));
+  // Spectra holds the basis, a copy while it restarts, a few vectors and a few square matrices.
+  const Reservation held(static_cast<double>((2 * basis + 8) * (flipped.rows() + 3 * basis)) *
+                         sizeof(Real));
+  LanczosSearch<Real> solver(flipped, count, basis);
   Vector<Real> start(flipped.rows());
   for (Real& entry : start) entry = random.uniform() - 0.5;
   solver.init(start.data());
@@ -86,29 +128,28 @@ bool lock_lowest(FlippedOperator<Real>& flipped, Index count, Real residual, int
     return false;  // Spectra broke down, as it may when few eigenvalues differ
   }
   if (solver.info() != Spectra::CompInfo::Successful) return false;
-  const Vector<Real> values = solver.eigenvalues();
-  const auto vectors = solver.eigenvectors();
-  for (Index j = 0; j < count; ++j) {
-    flipped.locked.push_back({flipped.top - values[j], vectors.col(j)});
-  }
+  solver.lock(count, flipped, run);
   return true;
 }
 
 /// Implicitly restarted Lanczos. Gives up when one search takes more than `budget` products.
 template <class Real>
 std::optional<Modes> lanczos_modes(const Operator& op, const Goal& goal, int budget, Run& run) {
+  constexpr double usual_value = 0.02;      // a guess at the lowest eigenvalue, for the first try
+  constexpr double least_residual = 1e-12;  // that rounding allows
+  constexpr double tightening = 10;         // so that a second try is seldom followed by a third
   FlippedOperator<Real> flipped(op, run);
   auto& pairs = flipped.locked;
   Random random(run.options().seed);
   // An eigenvalue is within the residual of the truth, but the eigenvalues are not known yet.
-  for (Real residual = std::max(0.02 * goal.tolerance, 1e-12);;) {
+  for (Real residual = std::max(usual_value * goal.tolerance, least_residual);;) {
     pairs.clear();
-    if (goal.wanted > 0 && !lock_lowest(flipped, goal.wanted, residual, budget, random)) {
+    if (goal.wanted > 0 && !lock_lowest(flipped, goal.wanted, residual, budget, random, run)) {
       return std::nullopt;
     }
     // One start vector sees one copy of a repeated eigenvalue. Search again until nothing is lower.
     for (bool missed = true; missed;) {
-      if (!lock_lowest(flipped, 1, residual, budget, random)) return std::nullopt;
+      if (!lock_lowest(flipped, 1, residual, budget, random, run)) return std::nullopt;
       Index at = pairs.size() - 1;
       missed = goal.wanted > 0 && pairs[at].value < pairs[goal.wanted - 1].value - residual;
       for (; at > 0 && pairs[at].value < pairs[at - 1].value; --at) {
@@ -116,16 +157,17 @@ std::optional<Modes> lanczos_modes(const Operator& op, const Goal& goal, int bud
       }
       if (missed) pairs.pop_back();
     }
-    const Real allowed = std::max(goal.allowed_error<Real>(0, pairs[0].value), 1e-12);
+    const Real allowed = std::max(goal.allowed_error<Real>(0, pairs[0].value), least_residual);
     if (residual <= allowed) break;
-    residual = std::max(std::min(allowed, residual) / 10, 1e-12);
+    residual = std::max(std::min(allowed, residual) / tightening, least_residual);
   }
   Modes modes{.values = Eigen::VectorXd(goal.wanted + 1),
-              .vectors = RowMatrix<double>(op.size(), goal.wanted + 1),
+              .vectors = Block<double>(op.size(), goal.wanted + 1),
               .iterations = flipped.products()};
   for (Index j = 0; j <= goal.wanted; ++j) modes.values[j] = pairs[j].value;
   for (Index j = 0; j <= goal.wanted; ++j) {
-    modes.vectors.col(j) = pairs[j].vector.cwiseQuotient(flipped.root());
+    for (Index i = 0; i < op.size(); ++i)
+      modes.vectors(i, j) = pairs[j].vector[i] / flipped.root()[i];
   }
   return modes;
 }

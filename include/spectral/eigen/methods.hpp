@@ -14,9 +14,11 @@ namespace spectral::detail {
 class Methods {
  public:
   Methods(const Operator& op, const Goal& goal, Run& run) : op_(op), goal_(goal), run_(run) {
-    double lightest = 1;
-    for (Index i = 0; i < op.size(); ++i) lightest = std::min(lightest, op.share(i));
-    float_suffices_ = goal.tolerance >= 1e-3 && lightest > 1e-20;
+    const int light =
+        run.parallel_sum(op.size(), grain_for(1), 0, [&](Index begin, Index end, int& sum) {
+      for (Index i = begin; i < end; ++i) sum += op.share(i) <= float_share ? 1 : 0;
+    });
+    float_suffices_ = goal.tolerance >= float_tolerance && light == 0;
   }
 
   [[nodiscard]] const Operator& op() const { return op_; }
@@ -33,7 +35,6 @@ class Methods {
 
   /// Tries this method alone and at length, or the dense one if the block has no room.
   void insist_on(Solver method) {
-    constexpr int patience = 100000;
     attempt(room() <= 2 * block_width() ? Solver::dense : method, patience);
   }
 
@@ -48,6 +49,19 @@ class Methods {
   }
 
  private:
+  // Float reaches this tolerance, if no vertex's share is so small that products with it underflow.
+  static constexpr double float_tolerance = 1e-3;
+  static constexpr double float_share = 1e-20;
+  // Past these many steps, rounding is the likely obstacle, and double takes over from float.
+  static constexpr int float_products = 2000;
+  static constexpr int float_cycles = 50;
+  // A method that was named gets this many steps; but multigrid that is this slow has stalled.
+  static constexpr int patience = 100000;
+  static constexpr int most_cycles = 2000;
+  // The residual that Lanczos can be held to, whatever the tolerance.
+  static constexpr double least_residual = 1e-9;
+
+  // Refuses at once what lacks room for the least that a method holds.
   template <class Real>
   void require_blocks(double blocks) const {
     run_.require_memory(
@@ -78,26 +92,26 @@ void Methods::attempt(Solver method, int budget) {
     modes_ = dense_modes(op_, goal_.wanted + goal_.spare, run_);
     polish(op_, *modes_, goal_.wanted, run_);
   } else if (method == Solver::lanczos) {
-    require_blocks<double>(4);
+    require_blocks<double>(3);
     modes_ = lanczos_modes<double>(op_, goal_, budget, run_);
     if (modes_) polish(op_, *modes_, goal_.wanted, run_);
-    if (modes_ && !(modes_->residual <= std::max(1e-9, goal_.tolerance))) modes_.reset();
+    if (modes_ && !(modes_->residual <= std::max(least_residual, goal_.tolerance))) modes_.reset();
   } else if (method == Solver::chebyshev) {
-    require_blocks<double>(3);
+    require_blocks<float>(3);
     if (float_suffices_) {
-      modes_ = chebyshev_modes<float>(op_, goal_, std::min(budget, 2000), run_);
+      modes_ = chebyshev_modes<float>(op_, goal_, std::min(budget, float_products), run_);
     }
-    if (!modes_ && (!float_suffices_ || budget > 2000)) {
+    if (!modes_ && (!float_suffices_ || budget > float_products)) {
       modes_ = chebyshev_modes<double>(op_, goal_, budget, run_);
     }
   } else {
     if (float_suffices_) {
-      require_blocks<float>(7);
-      modes_ = multilevel_modes<float>(levels(), goal_, 50, run_);
+      require_blocks<float>(4);
+      modes_ = multilevel_modes<float>(levels(), goal_, float_cycles, run_);
     }
     if (modes_) return;
-    require_blocks<double>(7);
-    modes_ = multilevel_modes<double>(levels(), goal_, std::min(budget, 2000), run_);
+    require_blocks<double>(4);
+    modes_ = multilevel_modes<double>(levels(), goal_, std::min(budget, most_cycles), run_);
   }
 }
 

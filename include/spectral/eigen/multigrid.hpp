@@ -9,12 +9,12 @@ namespace spectral::detail {
 template <class Real>
 class Multigrid {
  public:
-  using Block = RowMatrix<Real>;
+  using Block = detail::Block<Real>;
 
   Multigrid(const Hierarchy& levels, Index finest, Index width, Run& run)
       : levels_(levels),
         finest_(finest),
-        width_(width <= 64 ? width : 32),
+        width_(width <= 2 * panel_width ? width : panel_width),
         run_(run),
         work_(levels.depth() + 1) {
     for (Index l = finest; l <= levels.depth(); ++l) {
@@ -48,6 +48,12 @@ class Multigrid {
 
  private:
   static constexpr double damping = 0.75;  // Jacobi's; any value below 1 converges
+  // Steps between aggregates overstate the energy, so a correction falls short. After two visits
+  // it never overshoots, and any factor below 2 keeps the cycle positive definite.
+  static constexpr double overcorrection = 1.6;
+  static constexpr Index panel_width = 32;  // enough columns to pay for reading the graph
+  static constexpr Index vertex_cost = 4;   // of the passes over a vertex, in edges
+  static constexpr Index cheap_level = 3;   // times less work, so that two visits still shrink it
 
   struct Work {
     Block guess, rhs, solution, second;
@@ -56,9 +62,9 @@ class Multigrid {
   // Plain aggregation loses accuracy with every level unless cheap levels are visited twice.
   [[nodiscard]] bool visited_twice(Index l) const {
     const auto cost = [&](Index at) {
-      return levels_.level(at).graph().entries() + 4 * Index{levels_.level(at).size()};
+      return levels_.level(at).graph().entries() + vertex_cost * levels_.level(at).size();
     };
-    return 3 * cost(l) <= cost(l - 1);
+    return cheap_level * cost(l) <= cost(l - 1);
   }
 
   void cycle(Index l, const Block& rhs, Block& solution) {
@@ -103,9 +109,7 @@ class Multigrid {
       for (Index parent = begin; parent < end; ++parent) {
         for (const int child : levels_.children(l)[parent]) {
           const auto share = static_cast<Real>(fine.mass(child) / coarse.mass(parent));
-          for_columns(width_, [share, sum = &work.rhs(parent, 0), r = &left(child, 0)](Index c) {
-            sum[c] += share * r[c];
-          });
+          add_scaled(&work.rhs(parent, 0), share, &left(child, 0), width_);
         }
       }
     });
@@ -114,16 +118,14 @@ class Multigrid {
     if (twice) {
       residual(coarse, work.rhs, work.solution, work.second);
       cycle(l + 1, work.second, work.rhs);
-      work.solution += work.rhs;
+      for_rows(work.rhs, run_, [&](Index begin, Index end) {
+        add_scaled(&work.solution(begin, 0), Real{1}, &work.rhs(begin, 0), (end - begin) * width_);
+      });
     }
-    // Steps between aggregates overstate the energy, so the correction falls short. After two
-    // visits it never overshoots, and any factor below 2 keeps the cycle positive definite.
-    const auto stretch = static_cast<Real>(twice ? 1.6 : 1);
+    const auto stretch = static_cast<Real>(twice ? overcorrection : 1);
     for_rows(guess, run_, [&](Index begin, Index end) {
       for (Index i = begin; i < end; ++i) {
-        for_columns(width_,
-                    [stretch, x = &guess(i, 0), e = &work.solution(levels_.parents(l)[i], 0)](
-                        Index c) { x[c] += stretch * e[c]; });
+        add_scaled(&guess(i, 0), stretch, &work.solution(levels_.parents(l)[i], 0), width_);
       }
     });
   }

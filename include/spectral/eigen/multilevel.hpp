@@ -30,7 +30,8 @@ class MultilevelIteration {
     while (--l > 0) {
       const Index trusted = trusted_columns(l, coarse, highest);
       Subspace<Real> space = carried_up(l, std::exchange(coarse, {}), trusted);
-      iterate(l, space, {goal_.wanted + 1, 1, 0.1}, trusted < width_ ? 3 : 1, 10);
+      iterate(l, space, {goal_.wanted + 1, 1, coarse_tolerance},
+              trusted < width_ ? steps_from_noise : 1, most_coarse_steps);
       highest = space.values()[std::max(goal_.wanted, 1) - 1];
       coarse = std::move(space.vectors());
       run_.advance(0.5 / static_cast<double>(l));
@@ -38,17 +39,47 @@ class MultilevelIteration {
     const bool trusted = trusted_columns(0, coarse, highest) == width_;
     if (!trusted) coarse = {};
     Subspace<Real> space = trusted ? carried_up(0, std::move(coarse), width_) : filtered_start();
-    if (!iterate(0, space, goal_, trusted ? 1 : 3, most_iterations)) return std::nullopt;
+    if (!iterate(0, space, goal_, trusted ? 1 : steps_from_noise, most_iterations))
+      return std::nullopt;
     return space.modes(goal_, iterations_);
   }
 
  private:
-  using Block = RowMatrix<Real>;
+  using Block = detail::Block<Real>;
+
+  // A coarse level only gives a start, so it is solved loosely and briefly.
+  static constexpr double coarse_tolerance = 0.1;
+  static constexpr int most_coarse_steps = 10;
+  // A mode that starts as noise needs this many steps to show in the residuals.
+  static constexpr int steps_from_noise = 3;
+  // The products spent on filtering noise, while a degree grows the lowest mode by at least this.
+  static constexpr int filter_products = 30;
+  static constexpr double filter_growth = 0.4;
+  // As shares of the typical diagonal: a mode above the first changes within an aggregate, and one
+  // below the second is right on the coarser level but for its steps.
+  static constexpr double rough_value = 0.3;
+  static constexpr double smooth_value = 0.005;
+  // The first step on smooth modes removes nine tenths of the error, so before it the error may be
+  // this many times too large. That holds if it took off little more than the energy foretold, and
+  // the graph is not as thin as a chain.
+  static constexpr double smooth_leeway = 3;
+  static constexpr double foretold_drop = 1.3;
+  static constexpr Index chain_degree = 3;
+  // Otherwise the energy is taken to show only one part in this many of the error, or fewer.
+  static constexpr int least_caution = 3;
+  // The rounding in a Ritz value, as a share of the block's top.
+  static constexpr double rounding = 100 * double{std::numeric_limits<Real>::epsilon()};
+  // Stops the cycle from blowing up modes near zero, which the block holds already.
+  static constexpr double shift_share = 0.1;
+  // A direction whose error is below this share of the allowed one is rounding noise.
+  static constexpr double settled_share = 1e-3;
+  // Most problems are done in a step or two, so only the others pay for the momentum.
+  static constexpr int first_with_momentum = 3;
 
   // A mode that is rough on level l may be missing from the coarser one, so noise must bring it in.
   [[nodiscard]] Index trusted_columns(Index l, const Block& coarse, double highest) const {
     const Operator& op = levels_.level(l);
-    const bool rough = op.has_potential() || highest > 0.3 * op.typical_diagonal() ||
+    const bool rough = op.has_potential() || highest > rough_value * op.typical_diagonal() ||
                        loose_vertices(op, highest).size() > width_;
     return rough ? 0 : coarse.cols();
   }
@@ -57,7 +88,7 @@ class MultilevelIteration {
   // for copies of a higher one. The filter drops nothing.
   Subspace<Real> filtered_start() {
     ChebyshevIteration<Real> filter(levels_.level(0), goal_, run_);
-    filter.iterate(30, 0.4);
+    filter.iterate(filter_products, filter_growth);
     return std::move(filter).space();
   }
 
@@ -96,11 +127,18 @@ class MultilevelIteration {
 
   // A vertex whose own Rayleigh quotient is not far above `value` carries a mode that no coarser
   // level could show.
-  static Array<std::pair<double, int>> loose_vertices(const Operator& op, double value) {
-    Array<std::pair<double, int>> loose;
-    for (int i = 0; i < op.size(); ++i) {
+  Array<std::pair<double, int>> loose_vertices(const Operator& op, double value) const {
+    const auto is_loose = [&](Index i) {
       const double degree = op.graph().degrees()[i];
-      if (degree > 0 && degree <= 2 * value * op.mass(i)) loose.push_back({op.diagonal(i), i});
+      return degree > 0 && degree <= 2 * value * op.mass(i);
+    };
+    const Index count = run_.parallel_sum(op.size(), grain_for(1), Index{0},
+                                          [&](Index begin, Index end, Index& sum) {
+      for (Index i = begin; i < end; ++i) sum += is_loose(i) ? 1 : 0;
+    });
+    Array<std::pair<double, int>> loose;
+    for (int i = 0; loose.size() < count; ++i) {
+      if (is_loose(i)) loose.push_back({op.diagonal(i), i});
     }
     return loose;
   }
@@ -109,7 +147,7 @@ class MultilevelIteration {
     Array<std::pair<double, int>> loose = loose_vertices(op, space.values()[goal_.wanted]);
     if (loose.empty()) return;
     std::sort(loose.begin(), loose.end());
-    Block spikes = Block::Zero(op.size(), width_);
+    Block spikes = zeros<Real>(op.size(), width_, run_);
     for (Index c = 0; c < std::min(width_, loose.size()); ++c) {
       spikes(loose[c].second, c) = static_cast<Real>(1 / std::sqrt(op.share(loose[c].second)));
     }
@@ -129,18 +167,18 @@ class MultilevelIteration {
   }
 
   // Judged by the energies before the last step, or by what that step took off if that is more.
-  // For very smooth modes the coarse levels get all but the roughness right, and the first step
-  // removes nine tenths of that, unless the graph is as thin as a chain. The more steps it has
-  // taken, the less each one shows of what is left.
+  // The more steps it has taken, the less each one shows of what is left.
   bool close_enough(const Operator& op, const Goal& goal, const Subspace<Real>& space,
                     const Eigen::VectorXd& energies, const Eigen::VectorXd& before) const {
     const double top = space.top_value();
-    const bool smooth = iterations_ == 1 && top < 0.005 * op.typical_diagonal() &&
-                        op.graph().entries() > 3 * Index{op.size()};
+    const bool smooth = iterations_ == 1 && top < smooth_value * op.typical_diagonal() &&
+                        op.graph().entries() > chain_degree * op.size();
     for (Index j = 0; j <= std::min<Index>(goal.wanted, width_ - 1); ++j) {
       const double value = space.values()[j];
-      const double drop = before[j] - value - 100 * std::numeric_limits<Real>::epsilon() * top;
-      const double leeway = smooth && drop < 1.3 * energies[j] ? 3 : 1.0 / std::max(3, iterations_);
+      const double drop = before[j] - value - rounding * top;
+      const double leeway = smooth && drop < foretold_drop * energies[j]
+                                ? smooth_leeway
+                                : 1.0 / std::max(least_caution, iterations_);
       if (!(error_of(std::max(energies[j], drop), value, top) <=
             leeway * goal.allowed_error<Real>(j, value))) {
         return false;
@@ -155,22 +193,22 @@ class MultilevelIteration {
     Block momentum;
     Multigrid<Real> multigrid(levels_, l, width_, run_);
     for (iterations_ = 1; iterations_ <= most; ++iterations_) {
-      // The shift stops the cycle from blowing up modes near zero, which the block holds already.
       const double top = space.top_value();
-      multigrid.solve(0.1 * top + goal.allowed_error<Real>(0, 0), space.residuals(), directions);
+      multigrid.solve(shift_share * top + goal.allowed_error<Real>(0, 0), space.residuals(),
+                      directions);
       deflate(op, directions, run_);
       const Eigen::VectorXd before = space.values();
       const Eigen::VectorXd energies = column_products(op, space.residuals(), directions, run_);
-      Array<int> settled;  // their directions are rounding noise, which would spoil the basis
+      Array<int> settled;  // their directions would spoil the basis
       for (int j = 0; j < width_; ++j) {
         if (error_of(energies[j], before[j], top) <=
-            1e-3 * goal.allowed_error<Real>(0, before[j])) {
+            settled_share * goal.allowed_error<Real>(0, before[j])) {
           settled.push_back(j);
         }
       }
       const bool sound = space.full_rank() && iterations_ >= least;
-      // Most problems are done in a step or two, so only the others pay for the momentum.
-      space.improve({&directions, &momentum}, settled, iterations_ >= 3 ? &momentum : nullptr);
+      space.improve({&directions, &momentum}, settled,
+                    iterations_ >= first_with_momentum ? &momentum : nullptr);
       if (sound && space.full_rank() &&
           close_enough(op, goal.relaxed(space.values()), space, energies, before)) {
         return true;

@@ -14,13 +14,18 @@ class Operator {
  public:
   /// `component_of` numbers the components whose indicators are null vectors: all, or none.
   Operator(const Graph& graph, Array<double> mass, Array<double> potential, Array<int> component_of,
-           int nullity)
+           int nullity, Run& run)
       : graph_(&graph),
         mass_(std::move(mass)),
         potential_(std::move(potential)),
         component_of_(std::move(component_of)),
-        component_share_(nullity, 0.0),
-        per_total_(1 / std::accumulate(mass_.begin(), mass_.end(), 0.0)) {
+        component_share_(nullity, 1.0) {
+    per_total_ = 1 / run.parallel_sum(mass_.size(), grain_for(1), 0.0,
+                                      [&](Index begin, Index end, double& sum) {
+      sum = sum_of(&mass_[begin], end - begin);
+    });
+    if (nullity <= 1) return;
+    std::fill(component_share_.begin(), component_share_.end(), 0.0);
     for (Index i = 0; i < component_of_.size(); ++i) component_share_[component_of_[i]] += share(i);
   }
 
@@ -38,8 +43,9 @@ class Operator {
 
   /// About the median diagonal of the vertices that have an edge.
   [[nodiscard]] double typical_diagonal() const {
+    constexpr int sample_size = 256;  // puts the median within a few percentiles
     Array<double> sample;
-    for (Index i = 0; i < size(); i += 1 + size() / 256) {
+    for (Index i = 0; i < size(); i += 1 + size() / sample_size) {
       if (graph_->degrees()[i] > 0) sample.push_back(diagonal(i));
     }
     return sample.empty() ? 1 : median_of(std::move(sample));
@@ -125,7 +131,7 @@ class Operator {
   Array<double> potential_;  // empty means zero
   Array<int> component_of_;
   Array<double> component_share_;
-  double per_total_;
+  double per_total_ = 0;
 };
 
 }  // namespace spectral::detail

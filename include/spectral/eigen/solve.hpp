@@ -10,6 +10,24 @@
 
 namespace spectral::detail {
 
+struct Extremes {
+  double least = std::numeric_limits<double>::max();
+  double most = std::numeric_limits<double>::lowest();
+
+  void operator+=(const Extremes& other) {
+    least = std::min(least, other.least);
+    most = std::max(most, other.most);
+  }
+};
+
+template <class Value>
+Extremes extremes_of(Index count, const Value& value, Run& run) {
+  return run.parallel_sum(count, grain_for(2), Extremes{},
+                          [&](Index begin, Index end, Extremes& found) {
+    for (Index i = begin; i < end; ++i) found += {value(i), value(i)};
+  });
+}
+
 /// Solves the problem with the methods that `plan` tries. Without a shift each component gives an
 /// exact zero, the largest component first. A template only so that it can be precompiled.
 template <class = void>
@@ -24,19 +42,28 @@ Eigenpairs lowest_eigenpairs(const Eigenproblem& problem, Callback<void(Methods&
 
   // The operator is (M^-1 (D + shift - W) - offset) / unit, whose spectrum lies in [0, 2].
   const int n = graph.size();
-  const double offset = shift / mass.maxCoeff();
-  const bool singular = shift / mass.minCoeff() == offset;
-  double unit = 0;
-  for (int i = 0; i < n; ++i) {
-    unit = std::max(unit, (graph.degrees()[i] + shift) / mass[i] - offset);
-  }
-  if (unit == 0) unit = 1;
+  const Extremes masses = extremes_of(n, [&](Index i) { return mass[i]; }, run);
+  const double offset = shift / masses.most;
+  const bool singular = shift / masses.least == offset;
+  const double highest =
+      extremes_of(n, [&](Index i) { return (graph.degrees()[i] + shift) / mass[i] - offset; }, run)
+          .most;
+  const double unit = highest > 0 ? highest : 1;
   Array<double> scaled_mass(n);
   Array<double> potential(singular ? 0 : n);
-  for (int i = 0; i < n; ++i) scaled_mass[i] = mass[i] * unit;
-  for (int i = 0; i < potential.size(); ++i) potential[i] = (shift / mass[i] - offset) / unit;
-  const Operator op(graph, std::move(scaled_mass), std::move(potential),
-                    singular ? components.of : Array<int>(), singular ? components.count() : 0);
+  Array<int> component_of(singular ? n : 0);
+  run.parallel_for(n, grain_for(2), [&](Index begin, Index end) {
+    for (Index i = begin; i < end; ++i) {
+      scaled_mass[i] = mass[i] * unit;
+      if (singular) {
+        component_of[i] = components.of[i];
+      } else {
+        potential[i] = (shift / mass[i] - offset) / unit;
+      }
+    }
+  });
+  const Operator op(graph, std::move(scaled_mass), std::move(potential), std::move(component_of),
+                    singular ? components.count() : 0, run);
 
   const int zeros = std::min(count + spare, op.nullity());
   Modes modes;
@@ -51,10 +78,13 @@ Eigenpairs lowest_eigenpairs(const Eigenproblem& problem, Callback<void(Methods&
   run.report().residual = modes.residual * unit;
 
   const Index total = zeros + modes.values.size();
-  run.require_memory(8.0 * n * static_cast<double>(total),
-                     text("storing ", total, " eigenvectors of ", n, " points"),
-                     "ask for fewer clusters");
-  modes.vectors.conservativeResize(n, total);
+  if (modes.vectors.cols() != total) {
+    run.require_memory(8.0 * n * static_cast<double>(total),
+                       text("storing ", total, " eigenvectors of ", n, " points"),
+                       "ask for fewer clusters");
+    modes.vectors = modes.values.size() > 0 ? with_columns(std::move(modes.vectors), total)
+                                            : Block<double>(n, total);
+  }
   Eigenpairs pairs{.values = Eigen::VectorXd::Constant(total, offset),
                    .vectors = std::move(modes.vectors),
                    .count = count,

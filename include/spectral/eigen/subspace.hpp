@@ -6,45 +6,16 @@
 
 #include "spectral/eigen/block.hpp"
 #include "spectral/eigen/dense.hpp"
+#include "spectral/eigen/orthonormal.hpp"
 
 namespace spectral::detail {
-
-/// Rows of coefficients that turn vectors with this Gram matrix into an orthonormal set. The first
-/// `favoured` vectors go first; then the most independent one, until the rest is below `noise`.
-inline RowMatrix<double> orthonormal_combinations(RowMatrix<double> gram, Index favoured,
-                                                  double noise) {
-  const Index n = gram.rows();
-  const Eigen::VectorXd norms = gram.diagonal();
-  RowMatrix<double> open = RowMatrix<double>::Identity(n, n);
-  RowMatrix<double> basis(n, n);
-  Array<int> left = sequence(n);
-  Index rank = 0;
-  const auto independence = [&](int j) {
-    const double share = norms[j] > 0 ? gram(j, j) / norms[j] : 0;
-    return share > noise && j < favoured ? 2.0 : share;
-  };
-  while (!left.empty()) {
-    const auto best = std::max_element(
-        left.begin(), left.end(), [&](int a, int b) { return independence(a) < independence(b); });
-    const int pivot = *best;
-    if (!(independence(pivot) > noise)) break;
-    std::rotate(best, best + 1, left.end());
-    left.pop_back();
-    for (const int j : left) {
-      const double overlap = gram(pivot, j) / gram(pivot, pivot);
-      open.row(j) -= overlap * open.row(pivot);
-      gram.row(j) -= overlap * gram.row(pivot);
-    }
-    basis.row(rank++) = open.row(pivot) / std::sqrt(gram(pivot, pivot));
-  }
-  return basis.topRows(rank);
-}
 
 /// A block of trial eigenvectors with their eigenvalues and residuals P x - value x.
 template <class Real>
 class Subspace {
  public:
-  using Block = RowMatrix<Real>;
+  using Block = detail::Block<Real>;
+  using Square = detail::Block<double>;
 
   /// Takes any block, and makes its columns the best that they span.
   Subspace(const Operator& op, Block start, Run& run)
@@ -85,16 +56,15 @@ class Subspace {
     for (const Block* part : directions) {
       if (part->size() > 0) parts.push_back(part);
     }
-    RowMatrix<double> projected = projections(parts);
+    Square projected = projections(parts);
     for (Index first = x_.cols(); first < projected.cols(); first += x_.cols()) {
       for (const int column : idle) projected(first + column, first + column) = 0;
     }
-    const RowMatrix<double> coefficients = best_combinations(projected);
+    const Square coefficients = best_combinations(projected);
     if (step != nullptr && step->size() == 0) *step = allocate<Real>(x_.rows(), x_.cols());
     combine(parts, coefficients.cast<Real>(), x_, step);
     if (step != nullptr) deflate(op_, *step, run_);
-    // Rounding lets the null space creep back in, but slowly.
-    if (!full_rank() || ++steps_ % 4 == 0) return refill();
+    if (!full_rank() || ++steps_ % steps_per_deflation == 0) return refill();
     update_residuals();
   }
 
@@ -118,6 +88,12 @@ class Subspace {
  private:
   // Rows whose products are summed in `Real` before they are added in double.
   static constexpr Index batch = 256;
+  // Rounding lets the null space creep back in, but slowly.
+  static constexpr Index steps_per_deflation = 4;
+  // A vector with less than this share of its square outside the others' span is rounding noise.
+  static constexpr double noise = sizeof(Real) == sizeof(float) ? 1e-4 : 1e-7;
+  // Rows in a task for each column, to outweigh clearing and adding up its sums.
+  static constexpr Index rows_per_column = 8;
 
   void refill() {
     add_noise(op_, x_, rank_, ++refills_, run_);
@@ -137,11 +113,12 @@ class Subspace {
 
   // With S the parts side by side: the lower blocks of S' M S, above those of S' M P S, where the
   // residuals stand in for P x.
-  RowMatrix<double> projections(const Array<const Block*>& parts) {
+  Square projections(const Array<const Block*>& parts) {
     const Index width = x_.cols();
     const Index total = width * parts.size();
     const RowMatrix<double> zero = RowMatrix<double>::Zero(2 * total, total);
-    const Index grain = std::min(batch, op_.graph().grain());
+    const Index grain =
+        std::min(round_up(rows_per_column * total, batch), op_.graph().grain(1) * parts.size());
     return run_.parallel_sum(x_.rows(), grain, zero,
                              [&](Index begin, Index end, RowMatrix<double>& sums) {
       const Index most = std::min(batch, end - begin);
@@ -149,6 +126,7 @@ class Subspace {
       Block weighted(most, width);
       Block tile(width, width);
       for (Index first = begin; first < end; first += batch) {
+        run_.advance();
         const Index rows = std::min(batch, end - first);
         for (Index j = 0; j < parts.size(); ++j) {
           if (j > 0) op_.apply(*parts[j], first, first + rows, &images(j * most, 0));
@@ -160,7 +138,11 @@ class Subspace {
           }
           const auto add = [&](const Real* right, Index top, Index left) {
             multiply(rows_of(weighted, 0, rows).transposed(), right, tile.data(), width);
-            sums.block(top, left, width, width) += tile.template cast<double>();
+            for (Index r = 0; r < width; ++r) {
+              for_columns(width, [sum = &sums(top + r, left), term = &tile(r, 0)](Index c) {
+                sum[c] += double{term[c]};
+              });
+            }
           };
           for (Index i = 0; i <= j; ++i) {
             add(&(*parts[i])(first, 0), j * width, i * width);
@@ -173,11 +155,11 @@ class Subspace {
   }
 
   // Solves the projected problem. Sets the values and the rank, and returns a column per vector.
-  RowMatrix<double> best_combinations(const RowMatrix<double>& projected) {
+  Square best_combinations(const RowMatrix<double>& projected) {
     const Index width = x_.cols();
     const Index total = projected.cols();
-    RowMatrix<double> gram(total, total);
-    RowMatrix<double> energy(total, total);
+    Square gram(total, total);
+    Square energy(total, total);
     for (Index i = 0; i < total; ++i) {
       for (Index j = 0; j <= i; ++j) {
         gram(i, j) = gram(j, i) = projected(i, j);
@@ -185,31 +167,32 @@ class Subspace {
             projected(total + i, j) + (j < width ? values_[j] * gram(i, j) : 0);
       }
     }
-    const RowMatrix<double> basis =
-        orthonormal_combinations(gram, width, sizeof(Real) == sizeof(float) ? 1e-4 : 1e-7);
+    const Square basis = orthonormal_combinations(std::move(gram), width, noise, run_);
     rank_ = std::min(width, basis.rows());
     if (rank_ == 0) fail<ConvergenceError>("the eigensolver's trial vectors overflowed");
-    const RowMatrix<double> half = product(strided(basis), strided(energy));
-    const SymmetricEigen<double> ritz =
-        symmetric_eigen(product(strided(half), strided(basis).transposed()));
-    values_.setConstant(ritz.values[rank_ - 1]);
-    values_.head(rank_) = ritz.values.head(rank_);
-    RowMatrix<double> lowest = RowMatrix<double>::Zero(basis.rows(), width);
-    lowest.leftCols(rank_) = ritz.vectors.leftCols(rank_);
-    return product(strided(basis).transposed(), strided(lowest));
+    const Square half = product(strided(basis), strided(energy), run_);
+    SymmetricEigen<double> ritz = symmetric_eigen<double>(
+        product(strided(half), strided(basis).transposed(), run_), rank_, run_);
+    for (Index j = 0; j < width; ++j) values_[j] = ritz.values[std::min(j, rank_ - 1)];
+    Square lowest = with_columns(std::move(ritz.vectors), width);
+    for (Index i = 0; i < lowest.rows(); ++i)
+      std::fill_n(&lowest(i, 0) + rank_, width - rank_, 0.0);
+    return product(strided(basis).transposed(), strided(lowest), run_);
   }
 
   void combine(const Array<const Block*>& parts, const Block& coefficients, Block& result,
                Block* step) {
     const Index width = x_.cols();
-    run_.parallel_for(x_.rows(), std::max<Index>(32, grain_for(width)),
+    run_.parallel_for(x_.rows(), round_up(grain_for(2 * width), 2 * lanes),
                       [&](Index begin, Index end) {
-      Block sum = Block::Zero(end - begin, width);
+      Block sum(end - begin, width);
       Block term(end - begin, width);
       for (Index j = parts.size() - 1; j >= 0; --j) {
+        const bool first = j == parts.size() - 1;
         if (j == 0 && step != nullptr) std::copy_n(sum.data(), sum.size(), &(*step)(begin, 0));
-        multiply(rows_of(*parts[j], begin, end), &coefficients(j * width, 0), term.data(), width);
-        sum += term;
+        multiply(rows_of(*parts[j], begin, end), &coefficients(j * width, 0),
+                 (first ? sum : term).data(), width);
+        if (!first) add_scaled(sum.data(), Real{1}, term.data(), sum.size());
       }
       std::copy_n(sum.data(), sum.size(), &result(begin, 0));
     });

@@ -46,7 +46,7 @@ inline void symmetrize(Graph& graph, Callback<void(int, int, double, double)> re
   const Mismatch first = run.parallel_sum(graph.size(), graph.grain(8), Mismatch{},
                                           [&](Index begin, Index end, Mismatch& found) {
     for (auto i = static_cast<int>(begin); i < end && found.i < 0; ++i) {
-      if (i % 1024 == 0) run.advance();
+      if (i % cancel_stride == 0) run.advance();
       const Graph::NewRow row = graph.unfinished_row(i);
       for (Index e = 0; e < row.size; ++e) {
         const int j = row.neighbors[e];

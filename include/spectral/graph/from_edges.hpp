@@ -39,6 +39,7 @@ inline Graph graph_from_edges(const std::vector<Edge>& edges, Geometry& geometry
   if (Span<const Edge>(edges).size() > most_points) {
     fail("the graph policy gave ", edges.size(), " edges; the limit is ", most_points);
   }
+  const Reservation held(static_cast<double>(edges.capacity() * sizeof(Edge)));
   Array<int> ends;
   for (const Edge& edge : edges) {
     if (std::min(edge.from, edge.to) < 0 || std::max(edge.from, edge.to) >= geometry.size()) {

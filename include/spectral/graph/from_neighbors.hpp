@@ -2,7 +2,7 @@
 
 // Writes a symmetric graph from neighbour lists straight into compressed rows.
 
-#include <optional>
+#include <atomic>
 
 #include "spectral/core/graph.hpp"
 #include "spectral/graph/lists.hpp"
@@ -26,15 +26,22 @@ class NeighborGraphWriter {
         linking_(linking),
         run_(run),
         mutual_(table.size() * count_),
-        incoming_(table.size(), 0) {}
+        incoming_(table.size()) {}
 
   Graph write(const Similarity& similarity) {
     Array<int> sizes = find_mutual();
-    for_each_incoming([&](int to, int, double) { ++sizes[to]; });
+    for_each_incoming(
+        [&](int to, int, double) { incoming_[to].fetch_add(1, std::memory_order_relaxed); });
+    run_.parallel_for(sizes.size(), grain_for(1), [&](Index begin, Index end) {
+      for (Index i = begin; i < end; ++i) {
+        sizes[i] += incoming_[i].load(std::memory_order_relaxed);
+        incoming_[i].store(0, std::memory_order_relaxed);
+      }
+    });
     Graph graph(sizes, run_);
     for_each_incoming([&](int to, int from, double length) {
       const Graph::NewRow row = graph.unfinished_row(to);
-      const Index at = row.size - ++incoming_[to];
+      const Index at = row.size - 1 - incoming_[to].fetch_add(1, std::memory_order_relaxed);
       row.neighbors[at] = from;
       row.weights[at] = length;
     });
@@ -46,6 +53,7 @@ class NeighborGraphWriter {
         row.weights[at] = table_.distances(i)[t];
         at += own == count_ ? 1 : mutual[t];
       }
+      sort_row(row.neighbors + own, row.weights + own, row.size - own);  // they came in any order
       similarity.weigh(i, {row.neighbors, row.size}, row.weights);
       if (linking_.one_sided > 0 && linking_.one_sided < 1) {
         const std::array factors{linking_.one_sided, 1.0};
@@ -79,24 +87,25 @@ class NeighborGraphWriter {
     return kept;
   }
 
-  // Calls `visit(to, from, length)` for each edge that `to` does not list itself.
+  // Calls `visit(to, from, length)`, on threads, for each edge that `to` does not list itself.
   template <class Visit>
   void for_each_incoming(const Visit& visit) const {
-    constexpr Index batch = 4096;
-    Array<Index> entries(batch + 1);
-    for (Index first = 0; first < mutual_.size() && linking_.one_sided > 0; first += batch) {
-      run_.advance();
+    run_.parallel_for(linking_.one_sided > 0 ? table_.size() : 0, grain_for(count_),
+                      [&](Index begin, Index end) {
+      // Gathering them first takes no branch, which would be mispredicted for most.
+      Array<std::array<int, 2>> places((end - begin) * count_ + 1);
       Index found = 0;
-      for (Index entry = first; entry < std::min(mutual_.size(), first + batch); ++entry) {
-        entries[found] = entry;
-        found += 1 - mutual_[entry];
+      for (auto from = static_cast<int>(begin); from < end; ++from) {
+        for (int t = 0; t < count_; ++t) {
+          places[found] = {from, t};
+          found += 1 - mutual_[from * count_ + t];
+        }
       }
       for (Index at = 0; at < found; ++at) {
-        const Index from = entries[at] / count_;
-        visit(table_.neighbors(from)[entries[at] % count_], static_cast<int>(from),
-              table_.distances(from)[entries[at] % count_]);
+        const auto [from, t] = places[at];
+        visit(table_.neighbors(from)[t], from, table_.distances(from)[t]);
       }
-    }
+    });
     for (const Link& link : linking_.links) {
       visit(link.to, link.from, link.length);
       visit(link.from, link.to, link.length);
@@ -119,7 +128,7 @@ class NeighborGraphWriter {
   Linking linking_;
   Run& run_;
   Array<std::uint8_t> mutual_;
-  Array<int> incoming_;
+  Array<std::atomic<int>> incoming_;
 };
 
 inline Graph graph_from_neighbors(const NeighborTable& table, const Similarity& similarity,

@@ -34,6 +34,7 @@ Eigen::SparseMatrix<Scalar> sparse_matrix(int n, Callback<void(int, Entries&)> l
          std::numeric_limits<int>::max());
   }
   Graph::require_memory(static_cast<double>(starts[n]), run);
+  run.hold_memory((4.0 + sizeof(Scalar)) * static_cast<double>(starts[n]) + 4.0 * n);
   Eigen::SparseMatrix<Scalar> matrix(n, n);
   matrix.resizeNonZeros(starts[n]);
   for (int j = 0; j <= n; ++j) matrix.outerIndexPtr()[j] = static_cast<int>(starts[j]);
