@@ -1,5 +1,6 @@
-# cmake -DCOMPILER=... -DFLAGS=... -DSOURCE=... -P expect_compile_error.cmake
+# cmake -DCOMPILE=... -DHEADER=... -DSOURCE=... -P expect_compile_error.cmake
 # Passes if SOURCE, whose first line is `// error: TEXT`, is rejected with TEXT near the top.
+# HEADER is included first, unless SOURCE has a line `// flags: FLAGS`.
 
 set(lines_a_user_reads 12)
 
@@ -9,8 +10,15 @@ if(NOT first_line MATCHES "^// error: (.+)$")
 endif()
 string(REPLACE "\\;" ";" expected "${CMAKE_MATCH_1}")
 
+file(STRINGS ${SOURCE} flags REGEX "^// flags: ")
+string(REPLACE "// flags: " "" flags "${flags}")
+separate_arguments(flags)
+if(NOT flags)
+  set(flags -include ${HEADER})
+endif()
+
 set(ENV{LC_ALL} C)
-execute_process(COMMAND ${COMPILER} -std=c++20 -fsyntax-only -DSPECTRAL_PRECOMPILED ${FLAGS} ${SOURCE}
+execute_process(COMMAND ${COMPILE} -fsyntax-only ${flags} ${SOURCE}
   RESULT_VARIABLE failed ERROR_VARIABLE output)
 if(NOT failed)
   message(FATAL_ERROR "${SOURCE} compiled")

@@ -41,3 +41,17 @@ need_conda_env() {
   }
   "$conda" create --yes --quiet --prefix "$prefix" --override-channels -c conda-forge "$@" >&2
 }
+
+# gather_headers FOLDER INCLUDE_DIR... copies the dependencies' headers, laid out as their
+# repositories are and apart from the system's C library.
+gather_headers() {
+  folder=$1
+  shift
+  mkdir -p "$folder/include"
+  for dir; do
+    for headers in Eigen include/Spectra include/nanoflann.hpp; do
+      found=$dir/${headers#include/}
+      if [ -e "$found" ] && [ ! -e "$folder/$headers" ]; then cp -RL "$found" "$folder/$headers"; fi
+    done
+  done
+}

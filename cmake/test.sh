@@ -8,16 +8,24 @@ cd "$(dirname "$0")/.."
 . cmake/setup.sh
 
 [ $# -gt 0 ] || set -- default
-[ "$1" != matrix ] || set -- gcc gcc-serial clang clang-serial conda asan tsan
+[ "$1" != matrix ] || set -- gcc gcc-serial clang clang-serial conda asan tsan libc++ mingw aarch64
 
 need_build_packages catch2 git
 failed=
 for preset; do
+  targets=all
   case $preset in
     clang* | asan | tsan) need_packages clang-19 libomp-19-dev libclang-rt-19-dev llvm-19 ;;
     conda) need_conda_env "$PWD/build/conda-prefix" eigen=5 nanoflann catch2=3 ;;
+    libc++)
+      need_packages clang-19 libc++-19-dev libc++abi-19-dev
+      targets="spectral-host spectral-cluster" # Debian's Catch2 is built for libstdc++
+      ;;
+    mingw) need_packages g++-mingw-w64-x86-64-posix ;;
+    aarch64) need_packages g++-aarch64-linux-gnu qemu-user ;;
   esac
-  cmake --preset "$preset" && cmake --build "build/$preset" && ctest --preset "$preset" ||
-    failed="$failed $preset"
+  case $preset in mingw | aarch64) gather_headers build/headers /usr/include/eigen3 /usr/include ;; esac
+  cmake --preset "$preset" && cmake --build "build/$preset" --target $targets &&
+    { [ "$preset" = mingw ] || ctest --preset "$preset"; } || failed="$failed $preset"
 done
 [ -z "$failed" ] || { echo "Failed:$failed" >&2; exit 1; }

@@ -1,12 +1,19 @@
+if(NOT MSVC)
+  # The library's heavy parts come optimised. What is compiled here is mostly checks.
+  add_compile_options($<$<CONFIG:Release>:-O1>)
+  add_subdirectory(host)
+endif()
+if(CMAKE_CROSSCOMPILING) # The rest needs Catch2 for the target, or runs the compiler's programs.
+  return()
+endif()
+
 FetchContent_Declare(Catch2
   GIT_REPOSITORY https://github.com/catchorg/Catch2.git GIT_TAG v3.7.1 GIT_SHALLOW ON SYSTEM
   FIND_PACKAGE_ARGS CONFIG GLOBAL)
 FetchContent_MakeAvailable(Catch2)
 
-find_package(Threads REQUIRED)
-
 add_library(spectral_catch INTERFACE)
-target_link_libraries(spectral_catch INTERFACE Catch2::Catch2WithMain Threads::Threads)
+target_link_libraries(spectral_catch INTERFACE Catch2::Catch2WithMain)
 target_include_directories(spectral_catch INTERFACE . support)
 
 # Unit tests: one program, and one CTest entry for each file. Files are compiled in batches that
@@ -29,12 +36,22 @@ add_executable(spectral-stress ${stress_sources})
 target_include_directories(spectral-stress PRIVATE . support)
 target_link_libraries(spectral-stress PRIVATE spectral_precompiled spectral_warnings)
 add_test(NAME stress COMMAND spectral-stress --problems 300)
+add_test(NAME stress/large COMMAND spectral-stress --large 1 --problems 8)
 
 # Hard problems of other seeds: crowded eigenvalues, a chain, and vertices of tiny mass.
 foreach(case IN ITEMS 1/2851 1/6500 2/800 2/10529 3/13729 5/4700 8/1646 8/19507 9/9702)
   string(REPLACE / ";--first;" arguments ${case})
   add_test(NAME stress/${case} COMMAND spectral-stress --seed ${arguments} --problems 1)
 endforeach()
+
+if(LINUX)
+  add_executable(spectral-memory memory/main.cpp memory/counted_heap.cpp)
+  target_include_directories(spectral-memory PRIVATE support)
+  target_link_libraries(spectral-memory PRIVATE spectral_precompiled spectral_warnings)
+  target_link_options(spectral-memory PRIVATE
+    LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free)
+  add_test(NAME memory COMMAND spectral-memory)
+endif()
 
 include(${PROJECT_SOURCE_DIR}/cmake/doc_snippets.cmake)
 file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/docs/*.md)
@@ -49,12 +66,20 @@ if(NOT MSVC) # These tests write compiler command lines, in the syntax of GCC an
   set(include_flags ${CMAKE_CURRENT_BINARY_DIR}/include_flags.txt)
   file(GENERATE OUTPUT ${include_flags} CONTENT "-I\"$<JOIN:${include_dirs},\" -I\">\"\n")
 
+  # The cases share one precompiled header, as parsing the library is most of their time.
+  set(compile ${CMAKE_CXX_COMPILER} -std=c++20 -DSPECTRAL_PRECOMPILED @${include_flags})
+  set(library ${CMAKE_CURRENT_BINARY_DIR}/library.hpp)
+  file(CONFIGURE OUTPUT ${library} CONTENT "#include <spectral/spectral.hpp>\n")
+  add_test(NAME must_not_compile/header COMMAND ${compile} -x c++-header ${library} -o ${library}.gch)
+  set_tests_properties(must_not_compile/header PROPERTIES FIXTURES_SETUP header)
+
   file(GLOB rejected CONFIGURE_DEPENDS must_not_compile/*.cpp)
   foreach(file IN LISTS rejected)
     cmake_path(GET file STEM name)
     add_test(NAME must_not_compile/${name} COMMAND ${CMAKE_COMMAND}
-      -DCOMPILER=${CMAKE_CXX_COMPILER} -DFLAGS=@${include_flags} -DSOURCE=${file}
+      "-DCOMPILE=${compile}" -DHEADER=${library} -DSOURCE=${file}
       -P ${PROJECT_SOURCE_DIR}/cmake/expect_compile_error.cmake)
+    set_tests_properties(must_not_compile/${name} PROPERTIES FIXTURES_REQUIRED header)
   endforeach()
 endif()
 

@@ -1,5 +1,5 @@
 // Replaces the program's `operator new` with one that counts, and that can be told to fail.
-// Eigen's matrices call `malloc` directly, so they are not covered.
+// Eigen's matrices call `malloc` directly, so they are not covered; tests/memory counts those.
 
 #include <atomic>
 #include <cstdlib>
@@ -9,15 +9,6 @@
 #include "graphs.hpp"
 #include "points.hpp"
 #include "policies.hpp"
-
-// Clang's thread sanitizer defines the operators itself, and allows no second definition.
-#ifdef __has_feature
-#if __has_feature(thread_sanitizer)
-#define SPECTRAL_TEST_KEEP_OPERATOR_NEW
-#endif
-#endif
-
-#ifndef SPECTRAL_TEST_KEEP_OPERATOR_NEW
 
 namespace spectral::test {
 namespace {
@@ -111,9 +102,3 @@ void operator delete(void* memory) noexcept { spectral::test::counted_free(memor
 void operator delete(void* memory, std::size_t /*bytes*/) noexcept {
   spectral::test::counted_free(memory);
 }
-
-#else
-
-TEST_CASE("Allocations cannot be made to fail under the thread sanitizer") { WARN("skipped"); }
-
-#endif

@@ -12,16 +12,8 @@ cd "$work"
 
 warnings="-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Werror"
 
-# Lays out the dependencies' headers as their repositories do, in dependencies/.
-mkdir -p dependencies/include
-for dir; do
-  for headers in Eigen include/Spectra include/nanoflann.hpp; do
-    found=$dir/${headers#include/}
-    if [ -e "$found" ] && [ ! -e "dependencies/$headers" ]; then
-      cp -RL "$found" "dependencies/$headers"
-    fi
-  done
-done
+. "$root/cmake/setup.sh"
+gather_headers dependencies "$@"
 
 compile() {
   "$CXX" -std=c++20 $warnings -I "$root/include" -isystem dependencies -isystem dependencies/include "$@"
@@ -42,7 +34,7 @@ check_find_package() {
   configure_library
   cmake --install library --prefix installed
   mv installed moved
-  run_consumer -DCMAKE_PREFIX_PATH="$work/moved" -DPRECOMPILED=ON
+  run_consumer -DCMAKE_PREFIX_PATH="$work/moved" -DPRECOMPILED=ON -DCMAKE_UNITY_BUILD=ON
 }
 
 # The package is made as on a machine without the dependencies, so it must carry them.
@@ -70,15 +62,14 @@ check_fetch_content() {
 }
 
 check_add_subdirectory() {
-  run_consumer -DSUBDIRECTORY="$root"
+  run_consumer -DSUBDIRECTORY="$root" -DSPECTRAL_OPENMP=OFF
   cmake --install consumer --prefix installed
   [ ! -e installed ] || { echo "As a subproject spectral installs files" >&2; exit 1; }
 }
 
-# Without CMake or OpenMP, and with the headers in two translation units.
+# Without CMake, and with the headers in two translation units.
 check_include_path() {
-  echo '#include <spectral/spectral.hpp>' > second.cpp
-  compile "$here/consumer/main.cpp" second.cpp -o consumer
+  compile "$here/consumer/main.cpp" "$here/consumer/rings.cpp" -o consumer
   ./consumer
 }
 

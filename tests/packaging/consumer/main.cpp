@@ -1,28 +1,23 @@
-// A consumer's program: it separates two concentric rings.
+// A consumer's program.
 
-#include <cmath>
-#include <cstddef>
 #include <exception>
 #include <iostream>
-#include <numbers>
 #include <spectral/spectral.hpp>
 
-int main() try {
-  constexpr int count = 400;
-  Eigen::MatrixXd points(count, 2);
-  for (int i = 0; i < count; ++i) {
-    const double radius = i % 2 == 0 ? 1 : 3;
-    const double angle = 2 * std::numbers::pi * i / count;
-    points.row(i) << radius * std::cos(angle), radius * std::sin(angle);
-  }
+#ifndef EXPECTED_THREADS
+#define EXPECTED_THREADS 2
+#endif
 
-  const auto labels = spectral::SpectralClustering{}.fit(points, 2).labels;
-  for (std::size_t i = 0; i < count; ++i) {
-    if (labels.at(i) != (i % 2 == 0 ? 0 : 1)) {
-      std::cerr << "point " << i << " is on the wrong ring\n";
-      return 1;
-    }
+bool separates_rings();
+
+int main() try {
+  const spectral::Options options{.threads = 2};
+  if (spectral::Run(options).threads() != EXPECTED_THREADS) {
+    throw std::runtime_error("the build's choice of threads was not followed");
   }
+#ifndef WITHOUT_FIT
+  if (!separates_rings()) throw std::runtime_error("a point is on the wrong ring");
+#endif
   return 0;
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';

@@ -1,0 +1,4 @@
+// error: without -fno-exceptions
+// flags: -fno-exceptions
+
+#include <spectral/spectral.hpp>
