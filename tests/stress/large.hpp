@@ -55,7 +55,8 @@ inline double recall_in(const Sparse& graph, const Matrix& points) {
 inline Trial draw_large_groups(int n, Rng& rng) {
   const BlobLayout layout{rng.pick<int>({2, 3, 8, 24, 70}), rng.log_uniform(9, 40), rng.bits()};
   std::vector<int> sizes(rng.between(2, 12));
-  for (int& size : sizes) size = static_cast<int>(n * rng.log_uniform(0.3, 1) / static_cast<double>(sizes.size()));
+  for (int& size : sizes)
+    size = static_cast<int>(n * rng.log_uniform(0.3, 1) / static_cast<double>(sizes.size()));
   return {concat("defaults; ", sizes.size(), " groups of up to ", n, " points in ",
                  layout.dimensions, "-D"),
           [=] {

@@ -195,7 +195,10 @@ class Graph {
   };
 
   void make_room_for_degrees() {
-    held_ = detail::Reservation(8.0 * static_cast<double>(starts_.size()));
+    // The degrees, and the plain vectors that policies hand on for each vertex: weights, masses
+    // and labels.
+    constexpr double bytes_per_vertex = 40;
+    held_ = detail::Reservation(bytes_per_vertex * static_cast<double>(starts_.size()));
     degrees_.resize(starts_.size() - 1);
   }
 

@@ -70,8 +70,8 @@ class Hierarchy {
           if (!component_of.empty()) component_of[parent] = fine.component(children[parent][0]);
         }
       });
-      return {graph, std::move(mass), std::move(potential), std::move(component_of), fine.nullity(),
-              run};
+      return {graph, std::move(mass), std::move(potential), std::move(component_of),
+              fine.nullity()};
     }
 
     Array<int> parents;

@@ -14,16 +14,13 @@ class Operator {
  public:
   /// `component_of` numbers the components whose indicators are null vectors: all, or none.
   Operator(const Graph& graph, Array<double> mass, Array<double> potential, Array<int> component_of,
-           int nullity, Run& run)
+           int nullity)
       : graph_(&graph),
         mass_(std::move(mass)),
         potential_(std::move(potential)),
         component_of_(std::move(component_of)),
-        component_share_(nullity, 1.0) {
-    per_total_ = 1 / run.parallel_sum(mass_.size(), grain_for(1), 0.0,
-                                      [&](Index begin, Index end, double& sum) {
-      sum = sum_of(&mass_[begin], end - begin);
-    });
+        component_share_(nullity, 1.0),
+        per_total_(1 / sum_of(mass_.data(), mass_.size())) {
     if (nullity <= 1) return;
     std::fill(component_share_.begin(), component_share_.end(), 0.0);
     for (Index i = 0; i < component_of_.size(); ++i) component_share_[component_of_[i]] += share(i);
@@ -131,7 +128,7 @@ class Operator {
   Array<double> potential_;  // empty means zero
   Array<int> component_of_;
   Array<double> component_share_;
-  double per_total_ = 0;
+  double per_total_;
 };
 
 }  // namespace spectral::detail

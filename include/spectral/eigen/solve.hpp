@@ -63,7 +63,7 @@ Eigenpairs lowest_eigenpairs(const Eigenproblem& problem, Callback<void(Methods&
     }
   });
   const Operator op(graph, std::move(scaled_mass), std::move(potential), std::move(component_of),
-                    singular ? components.count() : 0, run);
+                    singular ? components.count() : 0);
 
   const int zeros = std::min(count + spare, op.nullity());
   Modes modes;

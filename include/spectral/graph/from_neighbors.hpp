@@ -15,7 +15,6 @@ struct Linking {
   double one_sided = 1;  ///< The factor where only one end lists the other. 0 drops such edges.
   /// Whether to multiply by the squared share of neighbours that the two ends have in common.
   bool shared_neighbors = false;
-  Span<const Link> links{};  ///< Further edges, which count as one-sided.
 };
 
 class NeighborGraphWriter {
@@ -106,10 +105,6 @@ class NeighborGraphWriter {
         visit(table_.neighbors(from)[t], from, table_.distances(from)[t]);
       }
     });
-    for (const Link& link : linking_.links) {
-      visit(link.to, link.from, link.length);
-      visit(link.from, link.to, link.length);
-    }
   }
 
   void weigh_by_shared(int i, const Graph::NewRow& row) const {
