@@ -40,6 +40,21 @@ struct SolvedGraph {
 
 namespace detail {
 
+/// Eigenvalue j on the scale of L_sym, whatever the Laplacian: the first is 0, and noise is near 1.
+inline double relative_value(const Eigenpairs& pairs, Index j) {
+  const double first = pairs.values[0];
+  return (pairs.values[j] - first) / std::max(pairs.bound / 2 - first, pairs.bound / 100);
+}
+
+/// How many times longer a random walk remembers eigenvector k than the next; 1 if there is none.
+/// In a dense graph it forgets all within a step, so the ratio is of what one step leaves.
+inline double gap_after(const Eigenpairs& pairs, int k) {
+  if (pairs.values.size() <= k) return 1;
+  const double last = std::max(relative_value(pairs, k - 1), 1e-300);
+  const double next = relative_value(pairs, k);
+  return std::max(next / last, next < 1 ? (1 - last) / (1 - next) : 1);
+}
+
 /// Throws unless a policy gave each vertex a label below `clusters`.
 inline void check_labels(Span<const int> labels, Index vertices, int clusters,
                          std::string_view role) {

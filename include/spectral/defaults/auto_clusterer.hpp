@@ -25,6 +25,23 @@ inline Array<int> mended(const SolvedGraph& solved, Array<int> labels, int k, Ru
   return labels;
 }
 
+inline void follow_hosts(const SolvedGraph& solved, Array<int>& labels) {
+  for (int i = 0; i < labels.size() && solved.has_strays(); ++i) labels[i] = labels[solved.host(i)];
+}
+
+/// Many clusters, without eigenvectors.
+inline Array<int> tree_labels(const SolvedGraph& solved, int k, Run& run) {
+  const MergeTree tree(solved, k, k, run);
+  Array<int> labels = tree.labels(k);
+  if (MergeTree::is_near(tree.natural().count, k)) return mended(solved, std::move(labels), k, run);
+  follow_hosts(solved, labels);
+  if (solved.graph.facts().dimension <= tuning::cloud_dimension || k > tuning::most_voting_centroids) {
+    return mended(solved, std::move(labels), k, run);
+  }
+  vote_with_centroids(solved, labels, k, run);
+  return labels;
+}
+
 /// Takes straight cuts through deep valleys, if there are any and they give other clusters. Tiny
 /// clusters among them only go to `small`.
 inline void try_straight_cuts(const SolvedGraph& solved, Labeling& labeling, int k, double least,
@@ -51,7 +68,7 @@ std::vector<int> default_labels(const Embedding& embedding) {
 
   Labeling labeling{labels_of_components(solved, k, run), true};
   if (labeling.of.empty() && k > tuning::many_clusters && solved.pencil.economical) {
-    return to_vector(mended(solved, MergeTree(solved, k, k, run).labels(k), k, run));
+    return to_vector(tree_labels(solved, k, run));
   }
 
   // A small cluster may be why a rule chose this count.
@@ -61,8 +78,7 @@ std::vector<int> default_labels(const Embedding& embedding) {
     labeling = (has_shapes(graph) ? shape_labels : community_labels)(solved, k, least, small, run);
     if (graph.facts().network) follow_neighbors(graph, labeling.of, k, run);
     if (!labeling.clear) vote_with_centroids(solved, labeling.of, k, run);
-    for (int i = 0; i < graph.size() && solved.has_strays(); ++i)
-      labeling.of[i] = labeling.of[solved.host(i)];
+    follow_hosts(solved, labeling.of);
   }
   try_straight_cuts(solved, labeling, k, least, small, run);
   small.promote(labeling.of);

@@ -41,19 +41,4 @@ inline const Space* coordinates_of(const SolvedGraph& solved, Index most_columns
 /// The eigenvectors that the default clusterer uses for k clusters.
 inline int useful_vectors(int clusters) { return clusters + clusters / 4 + 4; }
 
-/// Eigenvalue j on the scale of L_sym, whatever the Laplacian: the first is 0, and noise is near 1.
-inline double relative_value(const Eigenpairs& pairs, Index j) {
-  const double first = pairs.values[0];
-  return (pairs.values[j] - first) / std::max(pairs.bound / 2 - first, pairs.bound / 100);
-}
-
-/// How many times longer a random walk remembers eigenvector k than the next; 1 if there is none.
-/// In a dense graph it forgets all within a step, so the ratio is of what one step leaves.
-inline double gap_after(const Eigenpairs& pairs, int k) {
-  if (pairs.values.size() <= k) return 1;
-  const double last = std::max(relative_value(pairs, k - 1), 1e-300);
-  const double next = relative_value(pairs, k);
-  return std::max(next / last, next < 1 ? (1 - last) / (1 - next) : 1);
-}
-
 }  // namespace spectral::detail

@@ -77,9 +77,11 @@ inline constexpr double knot_tightness = 30;
 /// long cluster into ever more pieces gives ratios up to 4 by itself.
 inline constexpr double clear_gap = 3;
 inline constexpr double clear_gap_in_shapes = 10;
-/// A lesser gap is clear too if the clusters are sizable and their embedded rows this tight.
+/// A lesser gap is clear too if the embedded rows are this tight, and each cluster has this share of
+/// the average size.
 inline constexpr double fair_gap = 1.5;
 inline constexpr double tight_rows = 0.85;
+inline constexpr double even_share = 0.7;
 /// Steps of k-means on a sample, and then on all vertices.
 inline constexpr int sample_steps = 30;
 inline constexpr int quick_steps = 10;
@@ -95,6 +97,8 @@ inline constexpr double most_whitening = 0.9;
 /// The evened rows have many local optima: starts of k-means with k clusters, and with more.
 inline constexpr int restarts = 10;
 inline constexpr int finer_restarts = 2;
+/// They run on a sample of this many rows for each cluster, and for one more.
+inline constexpr Index restart_sample = 48;
 /// The plain labelling's modularity counts times this power of the gap that vouches for it.
 inline constexpr double gap_credit = 0.4;
 
@@ -119,6 +123,8 @@ inline constexpr double attached_share = 0.01;
 /// Centroids may raise the cut this many times. Where clusters are not round they raise it more.
 inline constexpr double cut_for_centroids = 3;
 inline constexpr int centroid_steps = 5;
+/// Up to this many clusters, every point can be compared with every centroid.
+inline constexpr int most_voting_centroids = 256;
 /// Among many clusters, a vertex with this share of its weight in its own is not in doubt.
 inline constexpr double sure_share = 0.9;
 
@@ -128,7 +134,9 @@ inline constexpr double sure_share = 0.9;
 /// the widest chance gap reaches, by this much.
 inline constexpr double valley_evidence = 0.5;
 /// That is the evidence against a valley this many times less deep than the one asked for.
+/// A cluster of up to `few_points` cannot show that much, and only has to rule out no valley.
 inline constexpr double valley_margin = 3;
+inline constexpr Index few_points = 8;
 /// The density in a valley over that beside it: for two groups at all, and for a straight cut that
 /// may overrule the graph. Seen from the side, even a ring has a valley of 0.37.
 inline constexpr double shallow_valley = 0.33;
@@ -205,6 +213,8 @@ inline constexpr double gap_worth_power = 0.25;
 inline constexpr double least_cut_price = 0.5;
 inline constexpr double most_cut_price = 1.5;
 inline constexpr double points_at_unit_price = 400;
+/// In a dense graph any ratio above this is a gap, as noise makes less.
+inline constexpr double dense_gap = 1.5;
 /// No count below a gap of this ratio is considered.
 inline constexpr double counting_gap = 2.5;
 /// A gap of this ratio beyond `max`, and none below, shows that `max` is too low.

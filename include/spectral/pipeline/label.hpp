@@ -2,6 +2,7 @@
 
 // The second half of a fit: from eigenpairs to a result.
 
+#include "spectral/pipeline/notes.hpp"
 #include "spectral/pipeline/quality.hpp"
 #include "spectral/result.hpp"
 #include "spectral/space/spreads.hpp"
@@ -136,7 +137,7 @@ Result<Scalar> labeled(const Decomposition& decomposition, const ClusterCount& c
   report_cuts(Partition(solved.graph, std::move(labels), k, run), report);
   ChosenCount settled = chosen;
   settled.clusters = k;
-  add_notes(decomposition, count, settled, run);
+  add_notes(decomposition, count, settled, confidence, run);
   run.finish();
   result.report = std::move(report);
   return result;

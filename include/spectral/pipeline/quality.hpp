@@ -1,9 +1,9 @@
 #pragma once
 
-// How far to trust a partition: its cuts, a confidence per vertex, and notes in plain words.
+// How far to trust a partition: its cuts, and a confidence for each vertex.
 
 #include "spectral/clusterer/partition.hpp"
-#include "spectral/pipeline/decomposition.hpp"
+#include "spectral/clusterer/embedding.hpp"
 
 namespace spectral::detail {
 
@@ -60,57 +60,6 @@ inline Array<float> confidences(const Embedding& embedding, const Array<int>& la
     });
   });
   return confidence;
-}
-
-inline void add_notes(const Decomposition& decomposition, const ClusterCount& count,
-                      const ChosenCount& chosen, Run& run) {
-  const SolvedGraph& solved = decomposition.solved();
-  const int clusters = chosen.clusters;
-  const Report& report = run.report();
-  const Eigenpairs& pairs = solved.pairs;
-  if (clusters < count.least(std::numeric_limits<int>::max())) {
-    run.note("There are only ", clusters,
-             " distinct points, and copies share a label, so there are only ", clusters,
-             " clusters.");
-  }
-  if (pairs.nullity > clusters) {
-    run.note("The graph has ", report.components, " components, more than the ", clusters,
-             " clusters, so whole components were merged. Raise k, or connect the graph with more "
-             "neighbours or a larger radius or sigma.");
-  } else if (report.strays > 0) {
-    run.note(report.strays, " stray points, ",
-             decomposition.empty_rows.empty() ? "" : "in empty rows or ",
-             "in components too small to be clusters, were left out of the eigenproblem and have "
-             "confidence 0.");
-  }
-  const double last = clusters <= pairs.count ? pairs.values[clusters - 1] - pairs.values[0] : 0;
-  if (clusters > 1 && pairs.nullity <= clusters && clusters < pairs.values.size() &&
-      report.gap < 0.1 * last) {
-    run.note("Eigenvalues ", clusters, " and ", clusters + 1,
-             " are within 10 %, so other partitions are about as good. The data may not have ",
-             clusters, " clusters", count.is_rule() ? "." : "; AutoK scores other counts.");
-  }
-  if (chosen.beyond_most) {
-    run.note("The data shows more than ", clusters,
-             " clusters, so max is too low; raise max to see them all.");
-  } else if (count.is_rule() && clusters == decomposition.most() &&
-             clusters < decomposition.distinct() && report.candidates.size() > 1) {
-    run.note(
-        "The count chosen is the largest allowed; raise max to see whether there are more "
-        "clusters.");
-  }
-  if (const auto worst = std::max_element(report.conductance.begin(), report.conductance.end());
-      *worst > 0.5) {
-    run.note("Cluster ", worst - report.conductance.begin(),
-             " has more weight to the others than within itself; try a smaller k.");
-  }
-  if (solved.pencil.shift == 0 && solved.pencil.mass != solved.graph.degrees() &&
-      !solved.pencil.unit_rows && last > 0 &&
-      last > 0.5 * (solved.graph.degrees().array() / solved.pencil.mass.array()).minCoeff()) {
-    run.note("Eigenvalue ", clusters,
-             " is not well below the smallest degree, so its eigenvector may single out one point. "
-             "Use RandomWalkLaplacian.");
-  }
 }
 
 }  // namespace spectral::detail

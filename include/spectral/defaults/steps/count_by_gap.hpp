@@ -9,10 +9,10 @@
 namespace spectral::detail {
 
 /// The gap after eigenvalue k, over a power of the next, and a little more for a larger k. If a
-/// walk forgets all within a step, only the ratio of what is left tells.
+/// walk forgets all within a step, the last gap above the noise is the best.
 inline double gap_score(const SolvedGraph& solved, int k) {
   if (is_dense(solved.graph) && relative_value(solved.pairs, 1) > 0.5)
-    return std::log(gap_after(solved.pairs, k));
+    return k * std::pow(std::log(std::min(gap_after(solved.pairs, k), tuning::dense_gap)), 3);
   const auto value = [&](int j) {
     return std::max(solved.pairs.values[j] / solved.pairs.bound, tuning::zero_eigenvalue);
   };

@@ -80,7 +80,7 @@ inline Labeling community_labels(const SolvedGraph& solved, int k, double least,
   const double gap = gap_after(solved.pairs, k);
   TrialLabeling plain(solved, sample, k, tuning::sample_steps, run);
   const bool sizable = plain.sizable(least) == k;
-  const bool tight = sizable && gap > tuning::fair_gap && plain.tightness() > tuning::tight_rows;
+  const bool tight = plain.sizable(tuning::even_share / k) == k && gap > tuning::fair_gap && plain.tightness() > tuning::tight_rows;
   const bool clear = width <= k || !(solved.pairs.values[k] > solved.pairs.values[0]) || tight ||
                      (gap > tuning::clear_gap && (sizable || !has_cheap_cut(solved, k, run)));
   if (!is_dense(graph)) plain.diffuse(width);
@@ -94,22 +94,29 @@ inline Labeling community_labels(const SolvedGraph& solved, int k, double least,
       (first.smallest() >= small.tiny() * points_in(graph) ? std::pow(gap, tuning::gap_credit) : 1);
 
   const Block<float> rows = evened_rows(solved, k, width, run);
-  const Block<float> sampled = rows_at(rows, sample.vertices);
+  const Sample few = sample_by(solved, static_cast<double>(tuning::restart_sample * (k + 1)), 1, [](int) { return 0.0; }, run);
+  const Block<float> sampled = rows_at(rows, few.vertices);
   Array<RowMatrix<float>> centers(tuning::restarts + tuning::finer_restarts);
   run.parallel_for(centers.size(), 1, [&](Index r, Index) {
     const Index count = r < tuning::restarts ? k : std::min<Index>(width, sampled.rows());
     centers[r] =
-        seeded_centers(sampled, sample.weights, count, Random(run.options().seed, r + 1), run);
-    lloyd(sampled, sample.weights, centers[r], tuning::sample_steps, tuning::settled_share, run);
+        seeded_centers(sampled, few.weights, count, Random(run.options().seed, r + 1), run);
+    lloyd(sampled, few.weights, centers[r], tuning::quick_steps, 10 * tuning::settled_share, run);
   });
-  for (RowMatrix<float>& start : centers) {
-    const int steps = sampled.rows() < rows.rows() ? tuning::final_steps : 1;
-    Partition rival(graph, lloyd(rows, solved.weights(), start, steps, 0, run),
-                    static_cast<int>(start.rows()), run);
-    if (start.rows() > k) rival.merge_down_to(k, 0);
-    if (rival.smallest() == 0 || rival.modularity() <= highest) continue;
-    highest = rival.modularity();
-    best.of = rival.labels();
+  // Large graphs are shared out within a trial, and small ones a trial to a thread.
+  Array<std::optional<Partition>> rivals(graph.size() > 64 * graph.grain() ? 1 : centers.size());
+  for (Index first_trial = 0; first_trial < centers.size(); first_trial += rivals.size()) {
+    run.parallel_for(rivals.size(), 1, [&](Index r, Index) {
+      RowMatrix<float>& start = centers[first_trial + r];
+      const auto count = static_cast<int>(start.rows());
+      rivals[r].emplace(graph, lloyd(rows, solved.weights(), start, tuning::final_steps, 0, run), count, run);
+      if (count > k) rivals[r]->merge_down_to(k, 0);
+    });
+    for (const std::optional<Partition>& rival : rivals) {
+      if (!rival || rival->smallest() == 0 || rival->modularity() <= highest) continue;
+      highest = rival->modularity();
+      best.of = rival->labels();
+    }
   }
   return best;
 }

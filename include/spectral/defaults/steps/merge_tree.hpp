@@ -58,12 +58,7 @@ class MergeTree {
   /// the last merges are undone, which gives even sizes.
   [[nodiscard]] Array<int> labels(int count) const {
     const Splits natural = standing_out().first;
-    const double ratio = (1.0 + splits(natural)) / count;
-    if (std::max(ratio, 1 / ratio) > tuning::natural_range) {
-      Splits split(nodes_.size(), 0);
-      std::fill(split.end() - std::min(count, leaves_) + 1, split.end(), 1);
-      return labels_of(split);
-    }
+    if (!is_near(1 + splits(natural), count)) return labels_of(last_merges(count));
 
     constexpr double never = 4;  // no eigenvalue is above 2
     Array<double> costs(nodes_.size(), 0.0);
@@ -81,6 +76,11 @@ class MergeTree {
       (splits(below(costs, middle)) < count ? low : high) = middle;
     }
     return labels_of(completed(below(costs, low), costs, count));
+  }
+
+  /// Whether groups that stand out guide the cut into this many clusters.
+  static bool is_near(int standing, int count) {
+    return std::max(standing, count) <= tuning::natural_range * std::min(standing, count);
   }
 
   [[nodiscard]] Natural natural() const {
@@ -205,6 +205,19 @@ class MergeTree {
     split = reachable(std::move(split));
     const double volume = nodes_[root()].volume;
     return {split, volume > 0 ? std::exp(best[root()] / volume) : 1};
+  }
+
+  // The last merges in which neither part is tiny, and then any.
+  [[nodiscard]] Splits last_merges(int count) const {
+    Splits split(nodes_.size(), 0);
+    int clusters = 1;
+    for (const double least : {tuning::tiny_share * nodes_[root()].volume / count, 0.0}) {
+      for (Index at = root(); at >= leaves_ && clusters < count; --at) {
+        if (std::min(nodes_[nodes_[at].left].volume, nodes_[nodes_[at].right].volume) < least) continue;
+        clusters += 1 - std::exchange(split[at], 1);
+      }
+    }
+    return split;
   }
 
   // The splits whose costs fall furthest below `bar` in sum. One above it may open the way.

@@ -35,7 +35,7 @@ class Projection {
     std::sort(points_.begin(), points_.end());
     double sum = 0;
     for (Index i = 0; i < points_.size(); ++i) {
-      mass_[i] = sum + points_[i].weight / 2;
+      mass_[i] = sum;
       sum += points_[i].weight;
       border_ += points_[i].first ? 1 : 0;
     }
@@ -65,7 +65,8 @@ class Projection {
         found.valley =
             found.valley || std::ranges::all_of(std::array{left, right}, [&](Window side) {
           const double ratio = density(valley) / density(side);
-          return ratio < depth && evidence(valley, side, ratio / ruled_out) > needed;
+          const bool few = 2 * (side.last - side.first) <= tuning::few_points;
+          return ratio < depth && evidence(valley, side, few ? ratio : ratio / ruled_out) > needed;
         });
       }
     }
@@ -84,15 +85,19 @@ class Projection {
 
   [[nodiscard]] double density(Window w) const {
     const double rounding = 1e-9 * length({0, points_.size() - 1}) + 1e-150;
-    return (mass_[w.last] - mass_[w.first]) / (length(w) + rounding);
+    const double end = std::min(points_[w.first].weight, points_[w.last].weight);
+    return (mass_[w.last] - mass_[w.first + 1] + end) / (length(w) + rounding);
   }
 
   // The densest half of a cluster, or all of a few points.
   [[nodiscard]] Window densest(Index begin, Index end) const {
     const Index steps = std::max((end - begin) / 2, std::min<Index>(end - begin - 1, 4));
     Window best{begin, begin + steps};
+    double highest = density(best);
     for (Index first = begin + 1; first + steps < end; ++first) {
-      if (density({first, first + steps}) > density(best)) best = {first, first + steps};
+      const double here = density({first, first + steps});
+      if (here > highest) best = {first, first + steps};
+      highest = std::max(highest, here);
     }
     return best;
   }
@@ -111,7 +116,7 @@ class Projection {
   }
 
   Array<Point> points_;
-  Array<double> mass_;  // before each point, and half its own
+  Array<double> mass_;  // before each point
   Index border_ = 0;
 };
 
