@@ -1,5 +1,6 @@
 // A policy is any copyable type with its role's member function. Here is one for each role.
 
+#include <Eigen/Eigenvalues>
 #include <algorithm>
 #include <iostream>
 #include <spectral/spectral.hpp>
@@ -52,6 +53,29 @@ struct PowerLaplacian {
   }
 };
 
+// A solver finds the lowest eigenpairs of a sparse symmetric matrix. `pairs_from` checks them.
+struct AllAtOnce {
+  [[nodiscard]] spectral::Eigenpairs solve(const spectral::Eigenproblem& problem) const {
+    const Eigen::SelfAdjointEigenSolver<Eigen::MatrixXd> all(problem.matrix().toDense());
+    return problem.pairs_from(all.eigenvalues(), all.eigenvectors());
+  }
+};
+
+// A rule chooses k from `min` to `max`. This one takes the largest ratio of eigenvalues.
+struct LargestRatio {
+  int min = 2;
+  int max = 6;
+
+  [[nodiscard]] int choose(const spectral::Counting& counting) const {
+    counting.solve(counting.most + 1, counting.most + 1);
+    const Eigen::ArrayXd values = counting.solved.pairs.values.array() + 1e-4;
+    const int range = counting.most - counting.least + 1;
+    Eigen::Index best = 0;
+    (values.segment(counting.least, range) / values.segment(counting.least - 1, range)).maxCoeff(&best);
+    return counting.least + static_cast<int>(best);
+  }
+};
+
 // A clusterer labels the rows of the embedding. This one takes the row farthest from all centres
 // as the next centre (Gonzalez, 1985).
 struct FarthestFirst {
@@ -75,8 +99,8 @@ struct FarthestFirst {
 int main() try {
   const auto sample = moons_and_cloud();
   const spectral::SpectralClustering pipeline{Cauchy{.scale = 0.1}, SharedNeighbors{},
-                                              PowerLaplacian{}, FarthestFirst{}};
-  const auto result = pipeline.fit(view(sample.data), 3);
+                                              PowerLaplacian{}, AllAtOnce{}, LargestRatio{}, FarthestFirst{}};
+  const auto result = pipeline.fit(view(sample.data));
   std::cout << result.report.kernel << " weights on " << result.report.edges << " edges\n";
   expect(agreement(result.labels, sample.truth) > 0.99, "the moons and the cloud are found");
 } catch (const std::exception& error) {

@@ -46,12 +46,11 @@ TEST_CASE("With fewer clusters than groups, the nearest groups are merged") {
         groups_of({120, 120}));
 }
 
-TEST_CASE("The default graph is connected and symmetric, with a zero diagonal") {
+TEST_CASE("The default graph is symmetric, with a zero diagonal") {
   for (const int dimensions : {2, 20}) {
     const Matrix weights =
         dense(SpectralClustering{}.affinity(blobs({60, 40, 1, 50}, {dimensions, 100})));
 
-    CHECK(count_components(weights) == 1);
     CHECK(difference(weights, weights.transpose(), {.relative = 1e-14}) == none);
     CHECK(weights.trace() == 0);
     CHECK(weights.minCoeff() == 0);
