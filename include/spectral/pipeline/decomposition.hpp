@@ -158,9 +158,10 @@ class Decomposition {
   // Without a solve, there is only the constant vector: the lowest of every L = D - W.
   void keep_null_vector() {
     if (solved_.pairs.count > 0) return;
-    const double entry = 1 / std::sqrt(solved_.pencil.mass.sum());
+    Block<double> constant = allocate<double>(solved_.graph.size(), 1);
+    constant.setConstant(1 / std::sqrt(solved_.pencil.mass.sum()));
     solved_.pairs = {.values = Eigen::VectorXd::Zero(1),
-                     .vectors = RowMatrix<double>::Constant(solved_.graph.size(), 1, entry),
+                     .vectors = std::move(constant),
                      .count = 1,
                      .firm = 1};
   }
