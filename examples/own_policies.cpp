@@ -71,7 +71,8 @@ struct LargestRatio {
     const Eigen::ArrayXd values = counting.solved.pairs.values.array() + 1e-4;
     const int range = counting.most - counting.least + 1;
     Eigen::Index best = 0;
-    (values.segment(counting.least, range) / values.segment(counting.least - 1, range)).maxCoeff(&best);
+    (values.segment(counting.least, range) / values.segment(counting.least - 1, range))
+        .maxCoeff(&best);
     return counting.least + static_cast<int>(best);
   }
 };
@@ -99,7 +100,8 @@ struct FarthestFirst {
 int main() try {
   const auto sample = moons_and_cloud();
   const spectral::SpectralClustering pipeline{Cauchy{.scale = 0.1}, SharedNeighbors{},
-                                              PowerLaplacian{}, AllAtOnce{}, LargestRatio{}, FarthestFirst{}};
+                                              PowerLaplacian{},     AllAtOnce{},
+                                              LargestRatio{},       FarthestFirst{}};
   const auto result = pipeline.fit(view(sample.data));
   std::cout << result.report.kernel << " weights on " << result.report.edges << " edges\n";
   expect(agreement(result.labels, sample.truth) > 0.99, "the moons and the cloud are found");

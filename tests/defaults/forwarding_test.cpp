@@ -13,7 +13,9 @@ struct ForwardedKernel {
 struct ForwardedGraph {
   static constexpr Numbering numbering = AutoGraph::numbering;
   static std::vector<int> merge(Geometry& geometry) { return AutoGraph{}.merge(geometry); }
-  static Graph build(Geometry& geometry, const KernelChoice& kernel) { return AutoGraph{}.build(geometry, kernel); }
+  static Graph build(Geometry& geometry, const KernelChoice& kernel) {
+    return AutoGraph{}.build(geometry, kernel);
+  }
 };
 
 struct ForwardedLaplacian {
@@ -31,30 +33,38 @@ struct ForwardedRule {
 };
 
 struct ForwardedClusterer {
-  static std::vector<int> label(const Embedding& embedding) { return AutoClusterer::label(embedding); }
+  static std::vector<int> label(const Embedding& embedding) {
+    return AutoClusterer::label(embedding);
+  }
 };
 
-using Forwarded = SpectralClustering<ForwardedKernel, ForwardedGraph, ForwardedLaplacian, ForwardedSolver, ForwardedRule, ForwardedClusterer>;
+using Forwarded = SpectralClustering<ForwardedKernel, ForwardedGraph, ForwardedLaplacian,
+                                     ForwardedSolver, ForwardedRule, ForwardedClusterer>;
 
 }  // namespace
 
 TEST_CASE("Policies that forward to the defaults give the defaults' labels") {
-  const Matrix near_copies = repeated(blobs({80, 80}, {.apart = 4}), 6) + 1e-4 * normal_points(960, 2);
-  for (const Matrix& points : {blobs({300, 200, 100}, {.apart = 3}), blobs({200, 200}, {30, 3}), blobs({900, 30, 1}, {.apart = 30}), near_copies}) {
-    for (const ClusterCount& k : {ClusterCount(2), ClusterCount(5), ClusterCount(70), ClusterCount()}) {
+  const Matrix near_copies =
+      repeated(blobs({80, 80}, {.apart = 4}), 6) + 1e-4 * normal_points(960, 2);
+  for (const Matrix& points : {blobs({300, 200, 100}, {.apart = 3}), blobs({200, 200}, {30, 3}),
+                               blobs({900, 30, 1}, {.apart = 30}), near_copies}) {
+    for (const ClusterCount& k :
+         {ClusterCount(2), ClusterCount(5), ClusterCount(70), ClusterCount()}) {
       CHECK(Forwarded{}.fit(points, k).labels == SpectralClustering{}.fit(points, k).labels);
     }
   }
   const Matrix network = disjoint({planted({150, 150, 150}, 0.04, 0.01), clique(3), isolated(2)});
   for (const ClusterCount& k : {ClusterCount(3), ClusterCount()}) {
-    CHECK(Forwarded{}.fit_affinity(network, k).labels == SpectralClustering{}.fit_affinity(network, k).labels);
+    CHECK(Forwarded{}.fit_affinity(network, k).labels ==
+          SpectralClustering{}.fit_affinity(network, k).labels);
   }
 }
 
 TEST_CASE("A kernel that forwards to the default takes the graph's suggestion too") {
   const Matrix points = blobs({40, 40});
   const Matrix weights = dense(SpectralClustering<ForwardedKernel, FullGraph>{}.affinity(points));
-  CHECK(difference(weights, dense(SpectralClustering<Gaussian, FullGraph>{}.affinity(points))) == none);
+  CHECK(difference(weights, dense(SpectralClustering<Gaussian, FullGraph>{}.affinity(points))) ==
+        none);
 }
 
 TEST_CASE("A trace of regularisation does not make points a network") {

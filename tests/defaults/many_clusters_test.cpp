@@ -5,7 +5,8 @@ namespace spectral::test {
 TEST_CASE("Hundreds of clusters are found without eigenvectors, with k given or not") {
   std::vector<int> power_law;
   for (int c = 1; c <= 150; ++c) power_law.push_back(5 + 600 / c);
-  for (const std::vector<int>& sizes : {std::vector<int>(200, 12), std::vector<int>(400, 5), power_law}) {
+  for (const std::vector<int>& sizes :
+       {std::vector<int>(200, 12), std::vector<int>(400, 5), power_law}) {
     CAPTURE(sizes.size());
     const Matrix points = scattered_groups(sizes, 40, 1.5, Rng(1));
     const auto k = static_cast<int>(sizes.size());
@@ -23,7 +24,8 @@ TEST_CASE("Hundreds of clusters are found without eigenvectors, with k given or 
 
 TEST_CASE("Centroids mend the borders of many noisy clusters") {
   const std::vector<int> sizes(100, 12);
-  CHECK(worst_score([&](std::uint64_t seed) { return scattered_groups(sizes, 24, 1.2, Rng(seed)); }, sizes, 3) > 0.905);
+  CHECK(worst_score([&](std::uint64_t seed) { return scattered_groups(sizes, 24, 1.2, Rng(seed)); },
+                    sizes, 3) > 0.905);
 }
 
 TEST_CASE("A grid of many blobs is found in the plane") {

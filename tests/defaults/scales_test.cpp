@@ -12,7 +12,8 @@ TEST_CASE("Spiral arms that pass within 16 neighbours of each other stay apart")
       return tabulate(2 * each, 2, [&](int i, int j) {
         const double t = 1.5 * (i % each) / (each - 1);
         if (j == 0) radius = (i < each ? 1 : -1) * ((2 * t + 1) / 3 + 0.025 * rng.normal());
-        return radius * (j == 0 ? std::cos(2 * std::numbers::pi * t) : std::sin(2 * std::numbers::pi * t));
+        return radius *
+               (j == 0 ? std::cos(2 * std::numbers::pi * t) : std::sin(2 * std::numbers::pi * t));
       });
     };
     CHECK(worst_score(spirals, {each, each}) > 0.99);
@@ -21,7 +22,8 @@ TEST_CASE("Spiral arms that pass within 16 neighbours of each other stay apart")
 }
 
 TEST_CASE("Clusters of points on a line are intervals") {
-  const Labels labels = SpectralClustering{}.fit(on_a_line({0, 0.1, 1, 3, 10, 11, 14, 14.5, 15, 17.5, 43}), 4).labels;
+  const Labels labels =
+      SpectralClustering{}.fit(on_a_line({0, 0.1, 1, 3, 10, 11, 14, 14.5, 15, 17.5, 43}), 4).labels;
   CHECK(std::is_sorted(labels.begin(), labels.end()));
 }
 
@@ -38,7 +40,8 @@ TEST_CASE("A column of zeros and ones, or of rounded values, does not hide the b
 
 TEST_CASE("Chance gaps on a long line take no cluster") {
   const std::vector<int> sizes(3, 30'000);
-  CHECK(worst_score([&](std::uint64_t seed) { return blobs(sizes, {1, 8, seed}); }, sizes, 3) > 0.99);
+  CHECK(worst_score([&](std::uint64_t seed) { return blobs(sizes, {1, 8, seed}); }, sizes, 3) >
+        0.99);
   CHECK(SpectralClustering{}.fit(blobs({2000, 2000, 2000}, {1, 8}), AutoK{}).clusters == 3);
 }
 
@@ -48,7 +51,8 @@ TEST_CASE("Close rings are not cut straight through, although they thin out seen
     double angle = 0;
     return tabulate(1600, 2, [&](int i, int j) {
       if (j == 0) angle = 2 * std::numbers::pi * rng.uniform();
-      return (i < 800 ? 1 : 1.25) * (j == 0 ? std::cos(angle) : std::sin(angle)) + 0.02 * rng.normal();
+      return (i < 800 ? 1 : 1.25) * (j == 0 ? std::cos(angle) : std::sin(angle)) +
+             0.02 * rng.normal();
     });
   };
   CHECK(worst_score(rings, {800, 800}, 10) > 0.99);
@@ -68,7 +72,9 @@ TEST_CASE("Tight groups inside broad ones do not hide them") {
 TEST_CASE("A wide group is told from a narrow one, whose points are everybody's neighbours") {
   const auto spreads = [](std::uint64_t seed) {
     Rng rng(seed);
-    return tabulate(600, 768, [&](int i, int j) { return i < 300 ? rng.normal() : 1.5 * rng.normal() + (j == 0 ? 20 : 0); });
+    return tabulate(600, 768, [&](int i, int j) {
+      return i < 300 ? rng.normal() : 1.5 * rng.normal() + (j == 0 ? 20 : 0);
+    });
   };
   CHECK(worst_score(spreads, {300, 300}, 2) > 0.9);
 }
@@ -92,17 +98,23 @@ TEST_CASE("Overlapping Gaussians get nearly the best border there is") {
     points.col(1) *= 0.4;
     points.col(1).tail(400).array() += 1.3;
     Labels bayes;
-    for (int i = 0; i < 800; ++i) bayes.push_back((points(i, 0) - 0.5) + (points(i, 1) - 0.65) * 1.3 / 0.16 > 0 ? 1 : 0);
-    shortfall += (score(bayes, {400, 400}) - score(SpectralClustering{}.fit(points, 2).labels, {400, 400})) / 8;
+    for (int i = 0; i < 800; ++i)
+      bayes.push_back((points(i, 0) - 0.5) + (points(i, 1) - 0.65) * 1.3 / 0.16 > 0 ? 1 : 0);
+    shortfall +=
+        (score(bayes, {400, 400}) - score(SpectralClustering{}.fit(points, 2).labels, {400, 400})) /
+        8;
   }
   CHECK(shortfall < 0.03);
 }
 
 TEST_CASE("Dense similarities of little contrast give their groups") {
   const std::vector<int> sizes{600, 100, 30};
-  CHECK(worst_affinity_score([&](std::uint64_t seed) { return shifted_cosines(voices(sizes, Rng(seed))); }, sizes) > 0.95);
+  CHECK(worst_affinity_score([&](std::uint64_t seed) {
+    return shifted_cosines(voices(sizes, Rng(seed)));
+  }, sizes) > 0.95);
   for (const std::uint64_t seed : {1, 2, 3}) {
-    const Matrix eight = shifted_cosines(scattered_groups(std::vector<int>(8, 25), 32, 1, Rng(seed)));
+    const Matrix eight =
+        shifted_cosines(scattered_groups(std::vector<int>(8, 25), 32, 1, Rng(seed)));
     CHECK(SpectralClustering{}.fit_affinity(eight, AutoK{}).clusters == 8);
   }
 }

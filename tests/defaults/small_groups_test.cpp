@@ -6,7 +6,9 @@ namespace spectral::test {
 
 TEST_CASE("A minority class takes a cluster rather than half of a blob") {
   for (const int dimensions : {2, 20}) {
-    const auto minority = [&](std::uint64_t seed) { return blobs({2000, 50}, {dimensions, dimensions == 2 ? 6.0 : 8.0, seed}); };
+    const auto minority = [&](std::uint64_t seed) {
+      return blobs({2000, 50}, {dimensions, dimensions == 2 ? 6.0 : 8.0, seed});
+    };
     CHECK(worst_score(minority, {2000, 50}) > 0.8);
   }
 }
@@ -14,18 +16,22 @@ TEST_CASE("A minority class takes a cluster rather than half of a blob") {
 TEST_CASE("Far groups smaller than a neighbour list take a cluster each") {
   for (const int dimensions : {2, 8}) {
     const std::vector<int> sizes{1000, 5, 5, 5};
-    CHECK(worst_score([&](std::uint64_t seed) { return blobs(sizes, {dimensions, 100, seed}); }, sizes) == 1);
+    CHECK(worst_score([&](std::uint64_t seed) { return blobs(sizes, {dimensions, 100, seed}); },
+                      sizes) == 1);
   }
 }
 
 TEST_CASE("Copies of one far point take a cluster rather than half of a blob") {
-  const auto far_copies = [](std::uint64_t seed) { return stacked(blobs({3000}, {.seed = seed}), Matrix::Constant(30, 2, 30)); };
+  const auto far_copies = [](std::uint64_t seed) {
+    return stacked(blobs({3000}, {.seed = seed}), Matrix::Constant(30, 2, 30));
+  };
   CHECK(worst_score(far_copies, {3000, 30}, 3) == 1);
 }
 
 TEST_CASE("A far clump takes no cluster from blobs that have a valley between them") {
   const auto with_clump = [](std::uint64_t seed) {
-    return stacked(blobs({100, 100, 100}, {.apart = 6, .seed = seed}), around(Matrix{{10, 30}}, 8, 0.3, Rng(seed, 1)));
+    return stacked(blobs({100, 100, 100}, {.apart = 6, .seed = seed}),
+                   around(Matrix{{10, 30}}, 8, 0.3, Rng(seed, 1)));
   };
   CHECK(worst_score(with_clump, {100, 100, 100}) > 0.9);
 }
@@ -49,7 +55,8 @@ TEST_CASE("One row of fill values changes nothing else") {
 
 TEST_CASE("A small component takes a cluster rather than half of a random graph") {
   const auto two_graphs = [](std::uint64_t seed) {
-    return disjoint({planted({1000}, 0.012, 0, Rng(seed)), planted({40}, 0.3, 0, Rng(seed)), isolated(1)});
+    return disjoint(
+        {planted({1000}, 0.012, 0, Rng(seed)), planted({40}, 0.3, 0, Rng(seed)), isolated(1)});
   };
   CHECK(worst_affinity_score(two_graphs, {1000, 40}) == 1);
 

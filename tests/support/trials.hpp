@@ -22,7 +22,8 @@ inline double score(const Labels& labels, const std::vector<int>& sizes) {
 inline double worst_score(const Draw& draw, const std::vector<int>& sizes, int seeds = 5) {
   double worst = 1;
   for (int seed = 1; seed <= seeds; ++seed) {
-    worst = std::min(worst, score(SpectralClustering{}.fit(draw(seed), sizes.size()).labels, sizes));
+    worst =
+        std::min(worst, score(SpectralClustering{}.fit(draw(seed), sizes.size()).labels, sizes));
   }
   return worst;
 }
@@ -39,14 +40,17 @@ inline double worst_affinity_score(const Draw& draw, const std::vector<int>& siz
 
 /// Points around a centre, with this spread in each coordinate.
 inline Matrix around(const Matrix& center, int count, double spread, Rng rng) {
-  return tabulate(count, center.cols(), [&](int, int j) { return center(0, j) + spread * rng.normal(); });
+  return tabulate(count, center.cols(),
+                  [&](int, int j) { return center(0, j) + spread * rng.normal(); });
 }
 
 /// Groups around standard normal centres times `apart`, with standard normal noise.
-inline Matrix scattered_groups(const std::vector<int>& sizes, int dimensions, double apart, Rng rng) {
+inline Matrix scattered_groups(const std::vector<int>& sizes, int dimensions, double apart,
+                               Rng rng) {
   const Labels group = groups_of(sizes);
   const Matrix centers = normal_points(static_cast<int>(sizes.size()), dimensions, Rng(rng.bits()));
-  return tabulate(std::ssize(group), dimensions, [&](int i, int j) { return apart * centers(group[i], j) + rng.normal(); });
+  return tabulate(std::ssize(group), dimensions,
+                  [&](int i, int j) { return apart * centers(group[i], j) + rng.normal(); });
 }
 
 /// The dense affinity (1 + cosine) / 2.

@@ -35,7 +35,8 @@ inline Array<int> tree_labels(const SolvedGraph& solved, int k, Run& run) {
   Array<int> labels = tree.labels(k);
   if (MergeTree::is_near(tree.natural().count, k)) return mended(solved, std::move(labels), k, run);
   follow_hosts(solved, labels);
-  if (solved.graph.facts().dimension <= tuning::cloud_dimension || k > tuning::most_voting_centroids) {
+  if (solved.graph.facts().dimension <= tuning::cloud_dimension ||
+      k > tuning::most_voting_centroids) {
     return mended(solved, std::move(labels), k, run);
   }
   vote_with_centroids(solved, labels, k, run);

@@ -77,8 +77,8 @@ inline constexpr double knot_tightness = 30;
 /// long cluster into ever more pieces gives ratios up to 4 by itself.
 inline constexpr double clear_gap = 3;
 inline constexpr double clear_gap_in_shapes = 10;
-/// A lesser gap is clear too if the embedded rows are this tight, and each cluster has this share of
-/// the average size.
+/// A lesser gap is clear too if the embedded rows are this tight, and each cluster has this share
+/// of the average size.
 inline constexpr double fair_gap = 1.5;
 inline constexpr double tight_rows = 0.85;
 inline constexpr double even_share = 0.7;

@@ -34,7 +34,8 @@ class Growth {
   /// The power of the radius that the ball's size is, or what one-sided neighbours show if that is
   /// more: a ball stalls at the border of each cluster.
   [[nodiscard]] double dimension() const {
-    return std::max(std::log(std::max(reached_, 2.0)) / std::log(std::max(hops_, 1) + 1.0), dimension_of_lists_);
+    return std::max(std::log(std::max(reached_, 2.0)) / std::log(std::max(hops_, 1) + 1.0),
+                    dimension_of_lists_);
   }
 
   /// Whether vertices differ in their edge counts, and are few hops apart, as in a random graph.
@@ -43,7 +44,7 @@ class Growth {
   }
 
  private:
-  static constexpr double strong_share = 0.1;  // of a vertex's heaviest edge
+  static constexpr double strong_share = 0.1;   // of a vertex's heaviest edge
   static constexpr double uneven_spread = 0.2;  // of the edge counts; a mesh has less
   static constexpr double most_detour = 3.5;    // in hops, over a random graph; a mesh has more
   static constexpr int most_hops = 64;
@@ -56,7 +57,8 @@ class Growth {
     const Eigen::Map<const Eigen::ArrayXd> counts(edge_counts.data(), edge_counts.size());
     const double least = counts.minCoeff();
     const double mean = counts.mean();
-    const double plain = static_cast<double>((counts == least).count()) / static_cast<double>(counts.size());
+    const double plain =
+        static_cast<double>((counts == least).count()) / static_cast<double>(counts.size());
     if (least >= 3 && mean < 2 * least && plain > least_plain_share) {
       dimension_of_lists_ = std::pow((mean - least) / one_sided_rate, 2) / least;
     } else {
@@ -69,8 +71,10 @@ class Growth {
     Array<int> queue(1, center);
     seen[center] = 1;
     const Index enough = (graph.size() + 1) / 2;
-    for (Index head = 0; head < queue.size() && queue.size() < enough && hops_ < most_hops; ++hops_) {
-      for (const Index level_end = queue.size(); head < level_end && queue.size() < enough; ++head) {
+    for (Index head = 0; head < queue.size() && queue.size() < enough && hops_ < most_hops;
+         ++hops_) {
+      for (const Index level_end = queue.size(); head < level_end && queue.size() < enough;
+           ++head) {
         for_each_strong(graph, queue[head], [&](int j) {
           if (std::exchange(seen[j], 1) == 0) queue.push_back(j);
         });

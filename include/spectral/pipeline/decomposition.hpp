@@ -160,10 +160,8 @@ class Decomposition {
     if (solved_.pairs.count > 0) return;
     Block<double> constant = allocate<double>(solved_.graph.size(), 1);
     constant.setConstant(1 / std::sqrt(solved_.pencil.mass.sum()));
-    solved_.pairs = {.values = Eigen::VectorXd::Zero(1),
-                     .vectors = std::move(constant),
-                     .count = 1,
-                     .firm = 1};
+    solved_.pairs = {
+        .values = Eigen::VectorXd::Zero(1), .vectors = std::move(constant), .count = 1, .firm = 1};
   }
 
   static void check_pairs(const Eigenpairs& pairs, int vertices, int count) {

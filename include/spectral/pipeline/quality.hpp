@@ -2,8 +2,8 @@
 
 // How far to trust a partition: its cuts, and a confidence for each vertex.
 
-#include "spectral/clusterer/partition.hpp"
 #include "spectral/clusterer/embedding.hpp"
+#include "spectral/clusterer/partition.hpp"
 
 namespace spectral::detail {
 

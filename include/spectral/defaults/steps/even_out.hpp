@@ -80,7 +80,8 @@ inline Labeling community_labels(const SolvedGraph& solved, int k, double least,
   const double gap = gap_after(solved.pairs, k);
   TrialLabeling plain(solved, sample, k, tuning::sample_steps, run);
   const bool sizable = plain.sizable(least) == k;
-  const bool tight = plain.sizable(tuning::even_share / k) == k && gap > tuning::fair_gap && plain.tightness() > tuning::tight_rows;
+  const bool tight = plain.sizable(tuning::even_share / k) == k && gap > tuning::fair_gap &&
+                     plain.tightness() > tuning::tight_rows;
   const bool clear = width <= k || !(solved.pairs.values[k] > solved.pairs.values[0]) || tight ||
                      (gap > tuning::clear_gap && (sizable || !has_cheap_cut(solved, k, run)));
   if (!is_dense(graph)) plain.diffuse(width);
@@ -94,7 +95,8 @@ inline Labeling community_labels(const SolvedGraph& solved, int k, double least,
       (first.smallest() >= small.tiny() * points_in(graph) ? std::pow(gap, tuning::gap_credit) : 1);
 
   const Block<float> rows = evened_rows(solved, k, width, run);
-  const Sample few = sample_by(solved, static_cast<double>(tuning::restart_sample * (k + 1)), 1, [](int) { return 0.0; }, run);
+  const Sample few = sample_by(solved, static_cast<double>(tuning::restart_sample * (k + 1)), 1,
+                               [](int) { return 0.0; }, run);
   const Block<float> sampled = rows_at(rows, few.vertices);
   Array<RowMatrix<float>> centers(tuning::restarts + tuning::finer_restarts);
   run.parallel_for(centers.size(), 1, [&](Index r, Index) {
@@ -109,7 +111,8 @@ inline Labeling community_labels(const SolvedGraph& solved, int k, double least,
     run.parallel_for(rivals.size(), 1, [&](Index r, Index) {
       RowMatrix<float>& start = centers[first_trial + r];
       const auto count = static_cast<int>(start.rows());
-      rivals[r].emplace(graph, lloyd(rows, solved.weights(), start, tuning::final_steps, 0, run), count, run);
+      rivals[r].emplace(graph, lloyd(rows, solved.weights(), start, tuning::final_steps, 0, run),
+                        count, run);
       if (count > k) rivals[r]->merge_down_to(k, 0);
     });
     for (const std::optional<Partition>& rival : rivals) {

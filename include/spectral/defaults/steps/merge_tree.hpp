@@ -213,7 +213,8 @@ class MergeTree {
     int clusters = 1;
     for (const double least : {tuning::tiny_share * nodes_[root()].volume / count, 0.0}) {
       for (Index at = root(); at >= leaves_ && clusters < count; --at) {
-        if (std::min(nodes_[nodes_[at].left].volume, nodes_[nodes_[at].right].volume) < least) continue;
+        if (std::min(nodes_[nodes_[at].left].volume, nodes_[nodes_[at].right].volume) < least)
+          continue;
         clusters += 1 - std::exchange(split[at], 1);
       }
     }
