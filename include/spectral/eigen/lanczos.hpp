@@ -1,23 +1,12 @@
 #pragma once
 
-// The only header that uses Spectra.
-
-#if __has_include(<Spectra/Util/Version.h>)
-#include <Spectra/Util/Version.h>
-#endif
-#if !defined(SPECTRA_VERSION) || SPECTRA_VERSION < 10001
-#error "spectral needs Spectra 1.0.1 or later, and found an older one or none"
-#include <spectral needs a newer Spectra>  // a missing header is the only error that stops a compiler
-#endif
-
-#include <Spectra/SymEigsSolver.h>
-
 #include <algorithm>
 #include <optional>
 
 #include "spectral/core/random.hpp"
 #include "spectral/eigen/block.hpp"
 #include "spectral/eigen/goal.hpp"
+#include "spectral/eigen/spectra.hpp"
 #include "spectral/eigen/symmetric.hpp"
 
 namespace spectral::detail {
@@ -90,6 +79,8 @@ struct LanczosSearch : Spectra::SymEigsSolver<FlippedOperator<Real>> {
   /// Appends the lowest `count` Ritz pairs of P to those locked.
   void lock(Index count, FlippedOperator<Real>& flipped, Run& run) const {
     const auto& basis = this->m_fac.matrix_V();
+    static_assert(!std::remove_cvref_t<decltype(basis)>::IsRowMajor,
+                  "spectral: with EIGEN_DEFAULT_TO_ROW_MAJOR, include spectral before Spectra");
     const auto& tridiagonal = this->m_fac.matrix_H();
     Block<Real> projected(basis.cols(), basis.cols());
     for (Index i = 0; i < projected.rows(); ++i) {
@@ -97,8 +88,7 @@ struct LanczosSearch : Spectra::SymEigsSolver<FlippedOperator<Real>> {
     }
     const SymmetricEigen<Real> ritz = symmetric_eigen<Real>(projected, count, run);
     const Block<Real> vectors = product<Real>(
-        {basis.data(), basis.rows(), basis.cols(), basis.rowStride(), basis.colStride()},
-        strided(ritz.vectors), run);
+        {basis.data(), basis.rows(), basis.cols(), 1, basis.rows()}, strided(ritz.vectors), run);
     for (Index j = 0; j < count; ++j) {
       Array<Real> vector(vectors.rows());
       for (Index i = 0; i < vector.size(); ++i) vector[i] = vectors(i, j);
