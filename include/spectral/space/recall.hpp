@@ -7,6 +7,7 @@ namespace spectral::detail {
 /// The share of the true neighbours that an approximate search finds, measured on a sample.
 struct Recall {
   static constexpr Index sample_size = 192;
+  static constexpr double poor = 0.8;  ///< Less deserves a note.
 
   /// Row s of both tables is for the same point. A neighbour as near as a true one counts.
   Recall(const NeighborTable& found, const NeighborTable& truth) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "spectral/space/sparse/inverted_index.hpp"
+#include "spectral/space/sparse/leaders.hpp"
 
 namespace spectral::detail {
 
@@ -9,52 +9,38 @@ template <class Scalar>
 class DotProducts {
  public:
   explicit DotProducts(const InvertedIndex<Scalar>& index)
-      : index_(index), sums_(index.size(), 0.0) {}
+      : index_(index), sums_(round_up(index.size(), block), 0.0) {}
 
-  /// The outcome of the last call. Points may be listed with a product of 0, and then repeatedly.
-  [[nodiscard]] Span<const int> points() const { return {points_.data(), count_}; }
-  [[nodiscard]] const double* values() const { return values_.data(); }
-
-  /// Exactly.
-  void of_all_terms(const SparseRow<Scalar>& query, int self) {
-    const Index n = index_.size();
-    const Index cost = index_.cost(query);
-    const bool sweep = 4 * cost > n || std::any_of(query.terms.begin(), query.terms.end(),
-                                                   [&](int term) { return index_.column(term); });
-    start(sweep ? n : cost);
-    with_widest_vectors([&, n, sums = sums_.data()](auto bytes) {
+  /// Offers the exact products of all points but `self`.
+  void of_all_terms(const SparseRow<Scalar>& query, int self, Leaders<Scalar>& leaders) {
+    lists_.clear();
+    for (const int term : query.terms) lists_.push_back(index_.postings(term));
+    with_widest_vectors([&, n = Index{index_.size()}, sums = sums_.data()](auto bytes) {
       for (Index e = 0; e < query.terms.size(); ++e) {
         const double weight = query.values[e];
+        prefetch_after(e);
         if (const Scalar* column = index_.column(query.terms[e])) {
           for_each_index(n, [=](Index j) SPECTRAL_INLINE_LAMBDA {
             sums[j] = add_product(sums[j], weight, column[j], bytes);
           });
-        } else if (sweep) {
-          for (const auto [j, value] : index_.postings(query.terms[e])) {
-            sums[j] = add_product(sums[j], weight, value, bytes);
-          }
         } else {
-          add(index_.postings(query.terms[e]), weight, bytes);
+          add(lists_[e], weight, bytes);
         }
       }
     });
-    if (self >= 0) sums_[self] = 0;
-    if (!sweep) return collect();
-    count_ = n;
-    std::iota(points_.begin(), points_.begin() + n, 0);
-    std::copy_n(sums_.begin(), n, values_.begin());
-    std::fill(sums_.begin(), sums_.end(), 0.0);
+    collect(self, leaders);
   }
 
-  /// From about the `budget` postings that add most. The index must be sorted by impact.
-  void of_largest_postings(const SparseRow<Scalar>& query, int self, Index budget) {
-    const Index total = share_out(query, budget);
-    start(total);
-    for (Index e = 0; e < query.terms.size(); ++e) {
-      add(index_.postings(query.terms[e]).slice(0, taken_[e]), query.values[e], VectorBytes<16>{});
+  /// Offers the products from about the `budget` postings that add most. The index must be sorted
+  /// by impact.
+  void of_largest_postings(const SparseRow<Scalar>& query, int self, Index budget,
+                           Leaders<Scalar>& leaders) {
+    share_out(query, budget);
+    for (Index e = 0; e < lists_.size(); ++e) {
+      prefetch_after(e);
+      add(lists_[e], query.values[e], VectorBytes<16>{});
     }
-    if (self >= 0) sums_[self] = 0;
-    collect();
+    collect(self, leaders);
   }
 
   /// Calls `visit(j, product)` with the exact product for each of some points.
@@ -84,62 +70,82 @@ class DotProducts {
   }
 
  private:
+  static constexpr int block = 64;  // sums that a sweep tests at once
   using Postings = Span<const typename InvertedIndex<Scalar>::Posting>;
 
-  void start(Index most) {
-    count_ = 0;
-    if (most < points_.size()) return;
-    points_.resize(most + 1);
-    values_.resize(most + 1);
+  [[gnu::always_inline]] void prefetch_after(Index e) const {
+    const Postings& next = lists_[std::min(e + 3, lists_.size() - 1)];
+    prefetch(next.data(), next.size());
   }
 
   template <class Bytes>
   [[gnu::always_inline]] void add(Postings postings, double weight, Bytes bytes) {
     double* sums = sums_.data();
-    int* next = points_.data() + count_;
-    for (const auto [j, value] : postings) {
-      *next = j;
-      next += sums[j] == 0 ? 1 : 0;
-      sums[j] = add_product(sums[j], weight, value, bytes);
-    }
-    count_ = next - points_.data();
+    for (const auto [j, value] : postings) sums[j] = add_product(sums[j], weight, value, bytes);
   }
 
-  void collect() {
-    for (Index c = 0; c < count_; ++c) values_[c] = std::exchange(sums_[points_[c]], 0.0);
+  // Offers the sums and clears them, by way of the lists that were read unless those are long.
+  void collect(int self, Leaders<Scalar>& leaders) {
+    if (self >= 0) sums_[self] = 0;
+    Index read = 0;
+    for (const Postings& list : lists_) read += list.size();
+    if (read > index_.size() / InvertedIndex<Scalar>::frequent) return sweep(leaders);
+    double* sums = sums_.data();
+    for (const Postings& list : lists_) {
+      for (const auto& posting : list) {
+        const double sum = std::exchange(sums[posting.point], 0.0);
+        if (sum > leaders.least_dot()) leaders.offer(posting.point, sum);
+      }
+    }
+  }
+
+  void sweep(Leaders<Scalar>& leaders) {
+    with_widest_vectors([&, size = sums_.size(), all = sums_.data()](auto) {
+      for (Index first = 0; first < size; first += block) {
+        double* sums = all + first;
+        const double least = leaders.least_dot();
+        std::uint64_t ahead = 0;
+#pragma GCC unroll 1
+        for (std::uint64_t c = 0; c < block; ++c) ahead |= std::uint64_t{sums[c] > least} << c;
+        for (; ahead != 0; ahead &= ahead - 1) {
+          const int c = std::countr_zero(ahead);
+          leaders.offer(static_cast<int>(first + c), sums[c]);
+        }
+#pragma GCC unroll 8
+        for (Index c = 0; c < block; c += lanes) std::fill_n(sums + c, lanes, 0.0);
+      }
+    });
   }
 
   // Sets how much of each list to read, by lengthening the one whose next posting adds most.
-  Index share_out(const SparseRow<Scalar>& query, Index budget) {
-    taken_ = Array<Index>(query.terms.size(), 0);
-    Array<std::pair<double, Index>> heap;
+  void share_out(const SparseRow<Scalar>& query, Index budget) {
+    lists_.clear();
+    heap_.clear();
     const auto enter = [&](Index e) {
-      const Postings list = index_.postings(query.terms[e]);
-      if (taken_[e] == list.size()) return;
-      heap.push_back({std::abs(double{query.values[e]} * double{list[taken_[e]].value}), e});
-      std::push_heap(heap.begin(), heap.end());
+      if (lists_[e].size() == index_.postings(query.terms[e]).size()) return;
+      heap_.push_back({std::abs(double{query.values[e]} * double{lists_[e].end()->value}), e});
+      std::push_heap(heap_.begin(), heap_.end());
     };
+    for (const int term : query.terms) lists_.push_back(index_.postings(term).slice(0, 0));
+    for (const Postings& list : lists_) prefetch(list.data(), 1);
     for (Index e = 0; e < query.terms.size(); ++e) enter(e);
-    Index total = 0;
-    while (total < budget && !heap.empty()) {
-      std::pop_heap(heap.begin(), heap.end());
-      const Index e = heap.back().second;
-      heap.pop_back();
-      const Index step = std::min(std::max(budget / 64 + 1, taken_[e] / 2),
-                                  index_.postings(query.terms[e]).size() - taken_[e]);
-      taken_[e] += step;
+    for (Index total = 0; total < budget && !heap_.empty();) {
+      std::pop_heap(heap_.begin(), heap_.end());
+      const Index e = heap_.back().second;
+      heap_.pop_back();
+      const Postings whole = index_.postings(query.terms[e]);
+      const Index taken = lists_[e].size();
+      const Index step = std::min(std::max(budget / 64 + 1, taken / 2), whole.size() - taken);
+      lists_[e] = whole.slice(0, taken + step);
       total += step;
       enter(e);
     }
-    return total;
   }
 
   const InvertedIndex<Scalar>& index_;
   Array<double> sums_;  // for each point; all 0 between calls
-  Array<int> points_;
-  Array<double> values_;
-  Index count_ = 0;
-  Array<Index> taken_;
+  Array<Postings> lists_;  // what is read of each term of the query
+  Array<std::pair<double, Index>> heap_;
   Array<Scalar> spread_;  // the query's value for each term; all 0 between calls
   Array<double> exact_;
 };

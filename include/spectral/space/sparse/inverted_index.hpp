@@ -1,5 +1,8 @@
 #pragma once
 
+#include <limits>
+#include <tuple>
+
 #include "spectral/core/random.hpp"
 #include "spectral/core/run.hpp"
 #include "spectral/space/sparse/rows.hpp"
@@ -15,12 +18,16 @@ class InvertedIndex {
     Scalar value;
   };
 
+  /// A pass over all points costs as much as the postings of one point in so many.
+  static constexpr int frequent = 8;
+
   /// Point i is row `rows[i]` of `all`, which must outlive the index.
   InvertedIndex(const SparseRows<Scalar>& all, Span<const int> rows, Run& run)
       : metric_(all.squares), starts_(Index{all.term_count} + 3, 0) {
     for (const int row : rows) {
       points_.push_back(all[row]);
       squares_.push_back(all.squares[row]);
+      if (all.squares[row] > 0) least_square_ = std::min(least_square_, all.squares[row]);
       for (const int term : points_.back().terms) ++starts_[term + 2];
     }
     std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
@@ -45,6 +52,8 @@ class InvertedIndex {
   [[nodiscard]] const SparseMetric& metric() const { return metric_; }
   [[nodiscard]] const SparseRow<Scalar>& point(Index i) const { return points_[i]; }
   [[nodiscard]] const double* squares() const { return squares_.data(); }
+  /// No point that has a term has a smaller squared length.
+  [[nodiscard]] double least_square() const { return least_square_; }
 
   [[nodiscard]] Span<const Posting> postings(int term) const {
     return Span<const Posting>(postings_).slice(starts_[term], starts_[term + 1]);
@@ -85,8 +94,6 @@ class InvertedIndex {
   }
 
  private:
-  static constexpr int frequent = 8;  // a column costs as much as postings for one point in so many
-
   static std::uint64_t mixed(int number) { return scramble(static_cast<std::uint64_t>(number)); }
 
   void spread_frequent_terms(const Run& run) {
@@ -120,6 +127,7 @@ class InvertedIndex {
   SparseMetric metric_;
   Array<SparseRow<Scalar>> points_;
   Array<double> squares_;
+  double least_square_ = std::numeric_limits<double>::max();
   Array<Index> starts_;
   Array<Posting> postings_;
   Array<int> column_of_;

@@ -96,17 +96,24 @@ class SparseSpace final : public Space {
   // Below this many postings for a query, trying out budgets costs more than it saves.
   static constexpr Index cheap = 32768;
 
-  // The first of ever larger budgets that has the recall, unless exact search is as fast.
+  // The first of ever larger budgets that has the recall, unless exact search is as fast. Where
+  // neighbours are hardly nearer than other rows, the recall takes a budget that grows with n, so
+  // the automatic search stops at one that keeps its time linear.
   Index least_budget(int count, Run& run) const {
     const bool forced = run.options().search == Search::approximate;
+    const Index most = 128 * std::max<Index>(64, index_.entries() / size()) + 32 * count;
     const Array<int> sample = Random(run.options().seed).sample(size(), Recall::sample_size);
     const NeighborTable truth = own_neighbors(sample, count, full_effort, Until{0}, run);
-    for (Index budget = 256 + 4 * count;
+    for (Index budget = 64 + 4 * count;
          budget * TermSearch<Scalar>::overhead * (forced ? 1 : 2) < mean_cost_;
-         budget += budget / 3) {
+         budget += budget / 4) {
       const Recall recall(own_neighbors(sample, count, budget, Until{0}, run), truth);
-      if (!recall.suffices(size())) continue;
+      if (!recall.suffices(size()) && (forced || budget < most)) continue;
       recall.report(run);
+      if (recall.mean < Recall::poor) {
+        run.note("To keep its time linear, the search found only ", std::lround(100 * recall.mean),
+                 " % of the nearest neighbours. Search::approximate finds 95 %, in more time.");
+      }
       return budget;
     }
     return full_effort;

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <limits>
-
 #include "spectral/space/neighbor_table.hpp"
 #include "spectral/space/row_order.hpp"
 #include "spectral/space/sparse/dot_products.hpp"
@@ -30,7 +28,7 @@ class TermSearch {
   static constexpr Index overhead = 4;
 
   TermSearch(const InvertedIndex<Scalar>& index, Span<const int> rows, Index budget)
-      : index_(index), rows_(rows), budget_(budget), dots_(index) {}
+      : index_(index), rows_(rows), budget_(budget), dots_(index), leaders_(index) {}
 
   /// Up to `count` points within `limit`, nearest first. `self` is left out, unless it is -1.
   Span<const Found> nearest(const SparseRow<Scalar>& query, int self, Index count, double limit) {
@@ -39,11 +37,17 @@ class TermSearch {
       found_.push_back({index_.metric().distance(query, index_.point(j), dot), rows_[j], j});
     };
     if (index_.cost(query) / overhead <= budget_) {
-      dots_.of_all_terms(query, self);
-      for (const int c : leaders(query, count, limit)) keep(dots_.points()[c], dots_.values()[c]);
+      leaders_.start(query, count, limit, true);
+      dots_.of_all_terms(query, self, leaders_);
+      for (const auto& leader : leaders_.finish()) keep(leader.point, leader.dot);
     } else {
-      dots_.of_largest_postings(query, self, budget_);
-      dots_.of_points(query, finalists(query, count), keep);
+      // As many more as cost about the budget to measure.
+      const Index more = budget_ / (16 + index_.entries() / index_.size());
+      leaders_.start(query, count + more, unlimited, false);
+      dots_.of_largest_postings(query, self, budget_, leaders_);
+      finalists_.clear();
+      for (const auto& leader : leaders_.finish()) finalists_.push_back(leader.point);
+      dots_.of_points(query, finalists_, keep);
     }
     std::sort(found_.begin(), found_.end());
     add_unrelated(query, self, count, limit);
@@ -53,73 +57,8 @@ class TermSearch {
   }
 
  private:
-  static constexpr double far = std::numeric_limits<double>::max();
-
-  // The places among the products of at least the `count` nearest points within `limit`.
-  Span<int> leaders(const SparseRow<Scalar>& query, Index count, double limit) {
-    constexpr double rounding = 1e-12;
-    const Span<const int> points = dots_.points();
-    keys_.resize(points.size());
-    for (Index c = 0; c < points.size(); ++c) {
-      const double dot = dots_.values()[c];
-      keys_[c] = dot == 0 ? far : (query.square + index_.squares()[points[c]]) - 2 * dot;
-    }
-    const double bound = std::min({bound_on_smallest(count), limit * limit, far / 2});
-    return places_up_to(bound + rounding * (query.square + std::abs(bound)));
-  }
-
-  // The points that lead on incomplete products: as many as cost about the budget to measure.
-  Span<int> finalists(const SparseRow<Scalar>& query, Index count) {
-    const Span<const int> points = dots_.points();
-    const Index wanted = count + budget_ / (8 + index_.entries() / index_.size() / 2);
-    const bool one_length = index_.metric().shell() > 0;
-    keys_.resize(points.size());
-    for (Index c = 0; c < points.size(); ++c) {
-      const double dot = dots_.values()[c];
-      keys_[c] =
-          dot == 0 ? far : (one_length ? query.square : index_.squares()[points[c]]) - 2 * dot;
-    }
-    Span<int> chosen = places_up_to(std::min(bound_on_smallest(wanted), far / 2));
-    if (chosen.size() > wanted) {
-      std::nth_element(chosen.begin(), chosen.begin() + wanted, chosen.end(), [&](int a, int b) {
-        return keys_[a] != keys_[b] ? keys_[a] < keys_[b] : a < b;
-      });
-      chosen = chosen.slice(0, wanted);
-    }
-    for (int& place : chosen) place = points[place];
-    return chosen;
-  }
-
-  // A value that at least `count` keys do not exceed, and few more: it is taken from the minima of
-  // groups, which one vector loop finds.
-  double bound_on_smallest(Index count) {
-    if (keys_.size() <= count) return far;
-    const Index groups = std::min(keys_.size(), round_up(4 * count, lanes));
-    minima_ = Array<double>(groups, far);
-    with_widest_vectors([&, least = minima_.data()](auto) {
-      for (Index first = 0; first < keys_.size(); first += groups) {
-        for_each_index(std::min(groups, keys_.size() - first),
-                       [least, keys = &keys_[first]](Index g) SPECTRAL_INLINE_LAMBDA {
-          least[g] = keys[g] < least[g] ? keys[g] : least[g];
-        });
-      }
-    });
-    std::nth_element(minima_.begin(), minima_.begin() + count - 1, minima_.end());
-    return minima_[count - 1];
-  }
-
-  Span<int> places_up_to(double bound) {
-    places_.resize(keys_.size() + 1);
-    Index kept = 0;
-    for (int c = 0; c < keys_.size(); ++c) {
-      places_[kept] = c;
-      kept += keys_[c] <= bound ? 1 : 0;
-    }
-    return {places_.data(), kept};
-  }
-
-  // The lists do not show the points that share no term with the query, of which the shortest are
-  // the nearest. Takes them in turn until `count` points are known to be no farther.
+  // The leaders lack the points that share no term with the query or have a negative product, of
+  // which the shortest may be nearest. Takes them in turn until `count` are known to be no farther.
   void add_unrelated(const SparseRow<Scalar>& query, int self, Index count, double limit) {
     const Index related = found_.size();
     const auto turn = static_cast<std::uint32_t>(hash_key(query));
@@ -144,9 +83,8 @@ class TermSearch {
   Span<const int> rows_;
   Index budget_;
   DotProducts<Scalar> dots_;
-  Array<double> keys_;  // for each product, what orders it by distance
-  Array<double> minima_;
-  Array<int> places_;
+  Leaders<Scalar> leaders_;
+  Array<int> finalists_;
   Array<Found> found_;
 };
 
