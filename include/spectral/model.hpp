@@ -41,18 +41,29 @@ class Model {
   /// The same model, but `predict` calls cluster c `numbers[c]`. Throws unless there is a number
   /// for each cluster, all different and none negative.
   [[nodiscard]] Model renumbered(std::vector<int> numbers) const {
-    Model model = *this;
-    model.numbers_ = numbers;
-    std::sort(numbers.begin(), numbers.end());
-    if (numbers.size() != numbers_.size() || numbers[0] < 0 ||
-        std::adjacent_find(numbers.begin(), numbers.end()) != numbers.end()) {
+    if (numbers.size() != numbers_.size() || !detail::are_cluster_numbers(numbers)) {
       detail::fail("the model needs ", numbers_.size(), " different numbers, none negative");
     }
+    Model model = *this;
+    model.numbers_ = std::move(numbers);
     return model;
   }
 
   /// For the library's own use.
   [[nodiscard]] const detail::Trained<Scalar>& trained() const { return *trained_; }
+
+  /// Writes the training points, the metric and the result to a binary stream. Throws
+  /// `std::runtime_error` if the stream fails.
+  void save(std::ostream& stream) const { detail::save_model(stream, *trained_, numbers_); }
+
+  /// Reads what `save` wrote, on any machine, and indexes the points again. `Model<double>` also
+  /// reads a float model. Throws `FormatError` for a truncated, damaged, newer or foreign stream.
+  /// Of the options, `threads`, `memory_limit` and `progress` apply.
+  [[nodiscard]] static Model load(std::istream& stream, const OwnCode<Scalar>& own = {},
+                                  const Options& options = {}) {
+    auto [kept, numbers] = detail::load_model(stream, own, options);
+    return Model(std::move(kept)).renumbered(std::move(numbers));
+  }
 
  private:
   std::shared_ptr<const detail::Trained<Scalar>> trained_;
@@ -71,7 +82,7 @@ Model<Scalar> model_of(const Data<Scalar>& data, const Fit& fit) {
   }
   Spacing spacing;
   Result<Scalar> result = fit(spacing);
-  return Model(Trained<Scalar>{std::move(spacing), std::move(result)});
+  return Model(trained(std::move(spacing), std::move(result)));
 }
 
 }  // namespace detail

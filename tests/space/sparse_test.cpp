@@ -71,6 +71,26 @@ TEST_CASE("Sparse search by cosine matches brute force") {
   }
 }
 
+TEST_CASE("Approximate sparse search has the recall that it reports") {
+  const auto points = sparse_of(documents({1000, 1000}, {.terms = 2000, .length = 40}));
+  const RecordedNeighbors exact = record_neighbors(cosine(points), 4, {.search = Search::exact});
+  const auto found = record_neighbors(cosine(points), 4, {.search = Search::approximate});
+  int hits = 0;
+  for (int i = 0; i < 2000; ++i) {
+    for (int t = 0; t < 4; ++t) hits += found.lengths(i, t) <= exact.lengths(i, 3) ? 1 : 0;
+  }
+  CHECK(found.report.search == Search::approximate);
+  CHECK(hits > 0.96 * 8000);
+  CHECK(found.report.recall == Approx(hits / 8000.0).margin(0.02));
+
+  const auto model =
+      SpectralClustering{}.fit_model(cosine(points), 2, {.search = Search::approximate});
+  const auto fresh = sparse_of(documents({100, 100}, {.terms = 2000, .length = 40, .seed = 2}));
+  std::stringstream file;
+  model.save(file);
+  CHECK(Model<double>::load(file).assess(fresh).confidence == model.assess(fresh).confidence);
+}
+
 TEST_CASE("Rows that share no term make no hubs") {
   // Of one length up to rounding, as tf-idf is.
   const Matrix points =

@@ -4,6 +4,7 @@
 
 #include "spectral/model/new_points.hpp"
 #include "spectral/model/spacing.hpp"
+#include "spectral/model/territories.hpp"
 #include "spectral/result.hpp"
 
 namespace spectral {
@@ -13,7 +14,8 @@ struct Prediction {
   /// The neighbours' own confidence, times the share of their votes that the label got; 0 if
   /// distant.
   std::vector<float> confidence{};
-  /// Whether the point is far from all training points, so that its label is only a guess.
+  /// Whether the point is far from all training points or from its cluster as a whole, so that its
+  /// label is only a guess.
   std::vector<bool> distant{};
 };
 
@@ -23,8 +25,27 @@ namespace detail {
 template <class Scalar>
 struct Trained {
   Spacing spacing;
+  Territories territories;
   Result<Scalar> result;
 };
+
+inline bool has_territories(const Frame& frame) {
+  return frame.measure == Measure::euclidean && !frame.vocabulary;
+}
+
+template <class Scalar>
+Trained<Scalar> trained(Spacing spacing, Result<Scalar> result) {
+  Territories territories = has_territories(spacing.frame)
+                                ? territories_of(*spacing.space, result.labels, result.clusters)
+                                : Territories{};
+  return {std::move(spacing), std::move(territories), std::move(result)};
+}
+
+inline bool are_cluster_numbers(std::vector<int> numbers) {
+  std::sort(numbers.begin(), numbers.end());
+  return (numbers.empty() || numbers[0] >= 0) &&
+         std::adjacent_find(numbers.begin(), numbers.end()) == numbers.end();
+}
 
 struct Verdict {
   int label = 0;
@@ -66,6 +87,7 @@ Prediction predict(const Trained<Scalar>& model, const NewPoints<Scalar>& points
   Run run(options);
   run.enter(Stage::search);
   const Queries queries = queries_of(points.given, model.spacing.frame, run);
+  const auto* dense = std::get_if<Dense<Scalar>>(&queries.coordinates);
 
   // An empty row is not searched for. It keeps these values, as it would in a fit.
   const auto rows = static_cast<std::size_t>(size);
@@ -93,7 +115,9 @@ Prediction predict(const Trained<Scalar>& model, const NewPoints<Scalar>& points
         const Span<const int> voters = table.neighbors(q).slice(0, std::max<Index>(1, related));
         const Verdict verdict =
             vote(voters, lengths, space.rows(), model.result.labels, model.result.confidence);
-        const bool beyond = related == 0 || lengths[0] > model.spacing.reach[voters[0]];
+        const bool beyond = related == 0 || lengths[0] > model.spacing.reach[voters[0]] ||
+                            (dense && lengths[0] > model.spacing.close[voters[0]] &&
+                             model.territories.excludes(dense->row(chosen[q]), verdict.label));
         labels[chosen[q]] = verdict.label;
         confidence[chosen[q]] = beyond ? 0 : verdict.confidence;
         distant[chosen[q]] = beyond ? 1 : 0;

@@ -7,8 +7,10 @@
 #include <memory>
 
 #include "spectral/space/containers.hpp"
+#include "spectral/space/given/index_space.hpp"
 #include "spectral/space/given/list_space.hpp"
 #include "spectral/space/given/matrix_space.hpp"
+#include "spectral/space/given/similarity_space.hpp"
 #include "spectral/space/sparse/source.hpp"
 
 namespace spectral {
@@ -46,10 +48,6 @@ auto view_of(Points&& points) {
 /// The caller's rows, unchecked, if there are any.
 template <class Scalar>
 using GivenRows = std::variant<std::monostate, Dense<Scalar>, SparseEntries>;
-
-/// A distance of two contiguous rows of a given length.
-template <class Scalar>
-using RowMetric = std::function<double(const Scalar*, const Scalar*, Index)>;
 
 }  // namespace detail
 
@@ -120,6 +118,13 @@ Data<Scalar> metric_data(const Dense<Scalar>& points, Metric metric) {
   return data;
 }
 
+/// A matrix with an entry for each pair of points.
+template <class Scalar>
+Data<Scalar> pair_data(const Dense<Scalar>& matrix,
+                       std::type_identity_t<Source (*)(const Dense<Scalar>&, Run&)> open) {
+  return {matrix.rows, [=](bool, Run& run) { return open(matrix, run); }};
+}
+
 template <class Scalar>
 Data<Scalar> sparse_data(const SparseEntries& points, Scaling scaling) {
   const auto open = [=](bool, Run& run) { return open_sparse<Scalar>(points, scaling, run); };
@@ -177,20 +182,44 @@ auto with_metric(Points&& points, Metric metric) {
   return detail::metric_data(detail::view_of(std::forward<Points>(points)), std::move(metric));
 }
 
+/// Dense `data` under its own metric, but searched by the caller's index. `build` gets the distinct
+/// points as they are compared: at unit length under `cosine`, and scaled under `standardized`.
+/// The report gives the recall, and a model asks the index about new points too.
+template <class Scalar>
+Data<Scalar> with_index(const Data<Scalar>& data,
+                        std::type_identity_t<IndexBuilder<Scalar>> build) {
+  const auto* points = std::get_if<detail::Dense<Scalar>>(&data.given);
+  if (!points || !data.scaling || !build) {
+    detail::fail("with_index needs dense points, and a builder that is not empty");
+  }
+  Data<Scalar> indexed = detail::point_data(
+      *points, {.scaling = *data.scaling, .measure = data.measure, .own_index = true},
+      [measure = data.measure, metric = data.own_metric, build = std::move(build)](
+          detail::Dense<Scalar> checked, detail::Array<int> rows, Run& run) {
+    return detail::index_space(std::move(checked), std::move(rows), measure, metric, build, run);
+  });
+  indexed.own_metric = data.own_metric;
+  return indexed;
+}
+
+/// A symmetric n x n matrix of scores of any sign, in which larger is closer: cosines,
+/// correlations, PLDA scores. The distance is sqrt(C(i, i) + C(j, j) - 2 C(i, j)). A diagonal that
+/// is missing or does not suit the other entries is replaced. Takes O(n^2) time.
+template <DensePoints Matrix>
+auto similarities(Matrix&& matrix) {
+  const auto view = detail::view_of(std::forward<Matrix>(matrix));
+  return detail::pair_data(view, detail::open_similarities);
+}
+
 /// A symmetric n x n matrix of distances.
-template <DenseMatrix Matrix>
-Data<detail::ScalarOf<Matrix>> distances(Matrix&& matrix) {
-  const auto view = detail::dense_view(std::forward<Matrix>(matrix));
-  return {view.rows, [view](bool, Run& run) {
-    detail::Distinct distinct = detail::distinct_by_distance(view, run);
-    return detail::Source{std::make_shared<detail::MatrixSpace<detail::ScalarOf<Matrix>>>(
-                              view, std::move(distinct.rows)),
-                          std::move(distinct.point_of_row)};
-  }};
+template <DensePoints Matrix>
+auto distances(Matrix&& matrix) {
+  return detail::pair_data(detail::view_of(std::forward<Matrix>(matrix)), detail::open_distances);
 }
 
 /// Neighbours from the caller's own index: row i of `indices` lists points near point i, in any
-/// order and perhaps i itself, and `lengths` holds their distances, not squared.
+/// order and perhaps i itself, and `lengths` holds their distances, not squared. Two points that
+/// list each other at different distances get the mean.
 template <DenseMatrix Indices, DenseMatrix Lengths>
 Data<detail::ScalarOf<Lengths>> neighbor_lists(const Indices& indices, Lengths&& lengths) {
   return {indices.rows(),

@@ -22,6 +22,7 @@ class MappedSpace final : public Space {
   [[nodiscard]] double unrelated() const override { return inner_->unrelated() * unit_; }
 
   [[nodiscard]] Index columns() const override { return inner_->columns(); }
+  [[nodiscard]] bool has_units() const override { return inner_->has_units(); }
   [[nodiscard]] bool is_sparse() const override { return inner_->is_sparse(); }
   void read(int i, double* out) const override { inner_->read(point_of_[i], out); }
   void add(int i, double weight, double* sum) const override {

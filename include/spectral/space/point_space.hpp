@@ -7,11 +7,11 @@
 
 namespace spectral::detail {
 
-/// A space of chosen rows of a matrix. It can also search for points that are not its own.
+/// A space of chosen rows of a matrix.
 template <class Scalar>
-class PointSpace : public Space {
+class CoordinateSpace : public Space {
  public:
-  PointSpace(Dense<Scalar> points, Array<int> rows)
+  CoordinateSpace(Dense<Scalar> points, Array<int> rows)
       : Space(std::move(rows)), points_(std::move(points)) {}
 
   [[nodiscard]] const Dense<Scalar>& points() const { return points_; }
@@ -32,7 +32,18 @@ class PointSpace : public Space {
     return detail::squared_length(point(i), points_.cols);
   }
 
-  [[nodiscard]] Coordinates coordinates() const override { return points_; }
+ private:
+  Dense<Scalar> points_;
+};
+
+/// One that can also search for points that are not its own.
+template <class Scalar>
+class PointSpace : public CoordinateSpace<Scalar> {
+ public:
+  using CoordinateSpace<Scalar>::CoordinateSpace;
+
+  [[nodiscard]] bool has_units() const override { return true; }
+  [[nodiscard]] Coordinates coordinates() const override { return this->points(); }
 
   NeighborTable nearest_to(const Coordinates& queries, Span<const int> chosen, int count,
                            double limit, bool exact, Run& run) const override {
@@ -42,9 +53,6 @@ class PointSpace : public Space {
   /// `nearest_to` for this scalar.
   virtual NeighborTable search(const Dense<Scalar>& queries, Span<const int> chosen, int count,
                                double limit, bool exact, Run& run) const = 0;
-
- private:
-  Dense<Scalar> points_;
 };
 
 }  // namespace spectral::detail

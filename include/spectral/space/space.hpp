@@ -43,6 +43,8 @@ class Space {
 
   /// How many coordinates a point has, if means of points make sense; otherwise 0.
   [[nodiscard]] virtual Index columns() const { return 0; }
+  /// Whether the coordinates are the caller's own columns, and dense.
+  [[nodiscard]] virtual bool has_units() const { return false; }
   /// If so, `read` costs far more than the three calls after it.
   [[nodiscard]] virtual bool is_sparse() const { return false; }
   /// Writes the coordinates of point i, in a unit in which their squares do not overflow.

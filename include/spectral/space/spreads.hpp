@@ -50,7 +50,7 @@ void measure_columns(const Dense<Scalar>& points, Frame& frame, Run& run) {
 /// Clusters that merely lie in a row along one column do only the first.
 inline void note_dominant_column(const Space& space, Span<const int> labels, Run& run) {
   constexpr double nearly_all = 0.95;
-  const Index columns = space.is_sparse() ? 0 : space.columns();
+  const Index columns = space.has_units() ? space.columns() : 0;
   if (columns < 2) return;
   Array<int> sample = Random(0).sample(space.size(), 256);
   std::sort(sample.begin(), sample.end(), [&](int a, int b) {

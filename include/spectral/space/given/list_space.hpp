@@ -45,6 +45,7 @@ class ListSpace final : public Space {
         }
       }
     });
+    if (size() > 1) table_ = reconciled(run);
   }
 
   [[nodiscard]] bool measurable() const override { return false; }
@@ -58,6 +59,25 @@ class ListSpace final : public Space {
   }
 
  private:
+  // An index that rounds or compresses may give a pair two distances, and the graph two weights.
+  NeighborTable reconciled(Run& run) const {
+    NeighborTable agreed(size(), table_.count(), run);
+    run.parallel_for(size(), grain_for(16 * Index{table_.count()}), [&](Index begin, Index end) {
+      for (Index i = begin; i < end; ++i) {
+        Nearest list(agreed, i, rows().data());
+        for (int t = 0; t < table_.count(); ++t) {
+          const int j = table_.neighbors(i)[t];
+          const Span<const int> theirs = table_.neighbors(j);
+          const Index back = std::find(theirs.begin(), theirs.end(), i) - theirs.begin();
+          const double own = table_.distances(i)[t];
+          const double other = back < theirs.size() ? table_.distances(j)[back] : own;
+          list.offer(j, std::min(own, other) + std::abs(own - other) / 2);
+        }
+      }
+    });
+    return agreed;
+  }
+
   NeighborTable table_;
 };
 

@@ -1,8 +1,7 @@
 #pragma once
 
 #include "spectral/core/components.hpp"
-#include "spectral/space/distinct.hpp"
-#include "spectral/space/space.hpp"
+#include "spectral/space/source.hpp"
 
 namespace spectral::detail {
 
@@ -21,7 +20,7 @@ void check_distance(const Dense<Scalar>& matrix, Index i, Index j) {
   if (i == j && below > 1e-3 * matrix(i, (i + n / 2) % n) &&
       below > 1e-3 * matrix(i, (i + 1) % n)) {
     fail("distance (", i, ", ", i, ") is ", below,
-         "; it must be 0. For similarities, use fit_affinity");
+         "; it must be 0. For scores, use similarities or fit_affinity");
   }
   if (std::abs(below - above) > 1e-4 * std::max(below, above)) {
     fail("distance (", i, ", ", j, ") is ", below, " but (", j, ", ", i, ") is ", above,
@@ -86,5 +85,12 @@ class MatrixSpace final : public Space {
  private:
   Dense<Scalar> matrix_;
 };
+
+template <class Scalar>
+Source open_distances(const Dense<Scalar>& matrix, Run& run) {
+  Distinct distinct = distinct_by_distance(matrix, run);
+  return {std::make_shared<MatrixSpace<Scalar>>(matrix, std::move(distinct.rows)),
+          std::move(distinct.point_of_row)};
+}
 
 }  // namespace spectral::detail

@@ -1,12 +1,18 @@
 #pragma once
 
+#include <functional>
+
 #include "spectral/space/point_space.hpp"
 
 namespace spectral::detail {
 
+/// A distance of two contiguous rows of a given length.
+template <class Scalar>
+using RowMetric = std::function<double(const Scalar*, const Scalar*, Index)>;
+
 /// Brute force under any metric: `metric(a, b, columns)` on two contiguous rows.
 template <class Scalar, class Metric>
-class MetricSpace final : public PointSpace<Scalar> {
+class MetricSpace : public PointSpace<Scalar> {
  public:
   MetricSpace(Dense<Scalar> points, Array<int> rows, Metric metric)
       : PointSpace<Scalar>(std::move(points), std::move(rows)), metric_(std::move(metric)) {}
@@ -34,7 +40,9 @@ class MetricSpace final : public PointSpace<Scalar> {
     }, run);
   }
 
- private:
+ protected:
+  [[nodiscard]] const Metric& metric() const { return metric_; }
+
   double measure(const Scalar* from, int j, int from_row) const {
     const double distance = metric_(from, this->point(j), this->points().cols);
     if (!is_distance(distance)) {
@@ -44,6 +52,7 @@ class MetricSpace final : public PointSpace<Scalar> {
     return distance;
   }
 
+ private:
   Metric metric_;
 };
 

@@ -143,7 +143,7 @@ class DotProducts {
   }
 
   const InvertedIndex<Scalar>& index_;
-  Array<double> sums_;  // for each point; all 0 between calls
+  Array<double> sums_;     // for each point; all 0 between calls
   Array<Postings> lists_;  // what is read of each term of the query
   Array<std::pair<double, Index>> heap_;
   Array<Scalar> spread_;  // the query's value for each term; all 0 between calls

@@ -27,7 +27,8 @@ class Leaders {
     room_ = 2 * wanted;
     ties_ = ties;
     one_length_ = !ties && index_.metric().shell() > 0;
-    lower_bound_to(limit < 1e150 ? limit * limit - square_ : std::numeric_limits<double>::max() / 4);
+    lower_bound_to(limit < 1e150 ? limit * limit - square_
+                                 : std::numeric_limits<double>::max() / 4);
   }
 
   /// Only larger products are of use. It is never negative.
@@ -87,7 +88,7 @@ class Leaders {
       items_[kept] = item;
       const bool tied = (item.key >= last) & (item.key <= bound_) & (spare_places > 0);
       spare_places -= tied ? 1 : 0;
-      kept += (item.key < last) | tied ? 1 : 0;
+      kept += int{item.key < last} + int{tied};
     }
     items_.resize(kept);
     room_ = 2 * kept;

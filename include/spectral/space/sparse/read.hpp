@@ -105,14 +105,11 @@ inline Vocabulary vocabulary_of(Span<const int> entries, Index columns, const Ru
 }
 
 template <class Scalar>
-void measure_rows(SparseRows<Scalar>& rows, Run& run) {
-  rows.squares = Array<double>(rows.size(), 0.0);
-  run.parallel_for(rows.size(), 1024, [&](Index begin, Index end) {
-    for (Index i = begin; i < end; ++i) {
-      const SparseRow<Scalar> row = rows[i];
-      rows.squares[i] = squared_length(row.values, row.terms.size());
-    }
-  });
+void measure_rows(SparseRows<Scalar>& rows) {
+  for (Index i = 0; i < rows.size(); ++i) {
+    rows.squares.push_back(
+        squared_length(rows.values.data() + rows.starts[i], rows.starts[i + 1] - rows.starts[i]));
+  }
 }
 
 /// Checked rows as they are searched. The columns of a new point that the vocabulary lacks only
@@ -137,7 +134,7 @@ Sparse<Scalar> framed(SparseRows<Scalar> rows, const Frame& frame, Run& run) {
     values[kept] = static_cast<Scalar>(std::sqrt(unknown));
     return kept + 1;
   });
-  measure_rows(rows, run);
+  measure_rows(rows);
   return std::make_shared<const SparseRows<Scalar>>(std::move(rows));
 }
 

@@ -17,10 +17,10 @@ struct SparseRow {
 
 template <class Scalar>
 struct SparseRows {
-  Array<Index> starts;
-  Array<int> terms;
-  Array<Scalar> values;
-  Array<double> squares;
+  Array<Index> starts{};
+  Array<int> terms{};
+  Array<Scalar> values{};
+  Array<double> squares{};
   int term_count = 0;
 
   [[nodiscard]] Index size() const { return starts.size() - 1; }

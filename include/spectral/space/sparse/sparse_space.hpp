@@ -105,7 +105,7 @@ class SparseSpace final : public Space {
     const Array<int> sample = Random(run.options().seed).sample(size(), Recall::sample_size);
     const NeighborTable truth = own_neighbors(sample, count, full_effort, Until{0}, run);
     for (Index budget = 64 + 4 * count;
-         budget * TermSearch<Scalar>::overhead * (forced ? 1 : 2) < mean_cost_;
+         budget * (forced ? 1 : 2 * TermSearch<Scalar>::overhead) < mean_cost_;
          budget += budget / 4) {
       const Recall recall(own_neighbors(sample, count, budget, Until{0}, run), truth);
       if (!recall.suffices(size()) && (forced || budget < most)) continue;
