@@ -42,6 +42,8 @@ struct Address {
   Address(const float* values) : narrow(values) {}
   Address(const double* values) : wide(values) {}
 
+  double operator[](Index j) const { return narrow != nullptr ? narrow[j] : wide[j]; }
+
   [[gnu::always_inline]] void fetch(Index size) const {
     narrow != nullptr ? prefetch(narrow, size) : prefetch(wide, size);
   }
@@ -57,7 +59,7 @@ template <class Use>
 void for_each_point(Addresses points, Index size, const Use& use) {
   with_widest_vectors([=](auto) {
     const Index ahead = size > 256 ? 2 : size > 64 ? 6 : 16;
-    for (Index i = -std::min(ahead, points.size()), next = 0; i < points.size(); ++i) {
+    for (Index i = -std::min(ahead, points.size() - 1), next = 1; i < points.size(); ++i) {
       if (next < points.size()) points[next++].fetch(size);
       if (i >= 0) points[i].narrow != nullptr ? use(i, points[i].narrow) : use(i, points[i].wide);
     }

@@ -3,8 +3,7 @@
 #include <bit>
 #include <cstring>
 
-#include "spectral/space/cells/aligned.hpp"
-#include "spectral/space/cells/scaler.hpp"
+#include "spectral/space/cells/tile.hpp"
 
 namespace spectral::detail {
 
@@ -31,16 +30,13 @@ class Candidates {
   }
 
   /// Keeps a few more than `count`, so that the last can vouch for the others.
-  Candidates(Index places, int count, Run& run)
+  Candidates(Index places, int count)
       : kept_(count + 3 + count / 16),
         head_(kept_ > 40 ? 2 * lanes : 0),
         stride_(head_ + round_up(kept_, lanes)),
+        entries_(places * stride_),
         waiting_(places),
-        bounds_(places) {
-    run.require_memory(20.0 * static_cast<double>(places * stride_),
-                       text("a search for ", count, " neighbours"), "use fewer neighbours");
-    entries_ = Aligned<Entry>(places * stride_);
-  }
+        bounds_(places) {}
 
   /// Must come before any other use of the place.
   void clear(Index place) {
@@ -56,7 +52,28 @@ class Candidates {
   /// last.
   [[nodiscard]] const float* bounds(Index place) const { return &bounds_[place]; }
 
-  [[gnu::always_inline]] void offer(Index place, Entry entry) {
+  /// Takes the hits of a tile whose rows and columns have the places from `rows` and `columns` on.
+  void offer(Span<const Tile::Hit> hits, Index rows, Index columns) {
+    with_widest_vectors([=, this](auto) {
+      for (const Tile::Hit& hit : hits) {
+        const Index sum = rows + hit.row + columns + hit.column;
+        const Index own = hit.for_column ? columns + hit.column : rows + hit.row;
+        if (2 * own != sum) add(own, entry_of(hit.value, sum - own));
+      }
+    });
+  }
+
+  void flush(Index place) {
+    if (waiting_[place] > 0) merge(place);
+  }
+
+ private:
+  static constexpr Entry lowest = std::numeric_limits<Entry>::lowest();
+
+  [[gnu::always_inline]] static Entry lower(Entry a, Entry b) { return a < b ? a : b; }
+  [[gnu::always_inline]] static Entry higher(Entry a, Entry b) { return a > b ? a : b; }
+
+  [[gnu::always_inline]] void add(Index place, Entry entry) {
     if (head_ == 0) {
       insert(list(place), stride_, entry);
       bounds_[place] = value_of(list(place)[kept_ - 1]);
@@ -64,11 +81,14 @@ class Candidates {
     }
     // Entries wait for a long list until eight can share one pass over it.
     (list(place) - head_)[waiting_[place]] = entry;
-    if (++waiting_[place] == lanes) flush(place);
+    if (++waiting_[place] == lanes) merge(place);
   }
 
-  [[gnu::always_inline]] void flush(Index place) {
-    if (waiting_[place] == 0) return;
+  [[gnu::noinline]] void merge(Index place) {
+    with_widest_vectors([=, this](auto) { merge_waiting(place); });
+  }
+
+  [[gnu::always_inline]] void merge_waiting(Index place) {
     const Index count = std::exchange(waiting_[place], 0);
     Entry* entries = list(place);
     Entry* queue = entries - head_;
@@ -83,6 +103,7 @@ class Candidates {
     for (Index t = 0; t < count; ++t) fresh.data()[ranks.data()[t]] = queue[t];
     for (Index first = stride_ - head_ - lanes; first >= 0; first -= lanes) {
       if (entries[first + lanes - 1] < fresh[0]) break;
+      // Each place takes its own entry, or one that t + 1 fresh ones push there, or a fresh one.
       std::array<Entry, lanes> merged;  // NOLINT(cppcoreguidelines-pro-type-member-init)
       for_columns(lanes, [&](Index c) {
         Entry least = entries[first + c];
@@ -96,12 +117,6 @@ class Candidates {
     }
     bounds_[place] = value_of(entries[kept_ - 1]);
   }
-
- private:
-  static constexpr Entry lowest = std::numeric_limits<Entry>::lowest();
-
-  [[gnu::always_inline]] static Entry lower(Entry a, Entry b) { return a < b ? a : b; }
-  [[gnu::always_inline]] static Entry higher(Entry a, Entry b) { return a > b ? a : b; }
 
   // Has no branch that depends on the entry.
   [[gnu::always_inline]] static void insert(Entry* list, Index size, Entry entry) {

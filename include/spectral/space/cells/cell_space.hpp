@@ -33,6 +33,8 @@ class CellSpace final : public PointSpace<Scalar> {
   }
 
   NeighborTable nearest(int count, Run& run) const override {
+    run.require_memory(20.0 * this->size() * (count + 8),
+                       text("a search for ", count, " neighbours"), "use fewer neighbours");
     const AllNeighbors search(cells_, this->rows().data(), count, run);
     this->set_effort(search.probes());
     return search.table();
@@ -69,7 +71,7 @@ class CellSpace final : public PointSpace<Scalar> {
       neighbors[q].push_back(j);
       lengths[q].push_back(std::sqrt(squared));
     };
-    visit_near(cells_, addresses, full_effort, {bound, visit}, run);
+    visit_near(cells_, addresses, full_effort, {bound, visit, 0}, run);
     for (Index q = 0; q < queries.size(); ++q) found(queries[q], neighbors[q], lengths[q]);
   }
 

@@ -116,8 +116,9 @@ class Cells {
     for (const int place : Random(run.options().seed).sample(point_count(), 32)) {
       Array<double> squares(size(cell_at(place)));
       squared_distances(addresses_[place], addresses(cell_at(place)), dimensions(), squares.data());
-      std::sort(squares.begin(), squares.end());
-      crowded += squares.size() > 8 && 32 * squares[8] < squares[squares.size() * 7 / 8] ? 1 : 0;
+      if (squares.size() <= 8) continue;
+      crowded +=
+          32 * value_at_rank(squares, 8) < value_at_rank(squares, squares.size() * 7 / 8) ? 1 : 0;
     }
     return crowded <= 2;
   }

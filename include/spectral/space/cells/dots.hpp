@@ -127,8 +127,7 @@ template <class Step>
 
 SPECTRAL_DOT_KERNEL(WideBytes, "avx512f", 16, byte_bias, "v", "vpdpbusd %3, %2, %0");
 SPECTRAL_DOT_KERNEL(NarrowBytes, "avx2", 8, byte_bias, "x", "%{vex%} vpdpbusd %3, %2, %0");
-SPECTRAL_DOT_KERNEL(FusedShorts, "avx512f", 16, 0, "v", "vpdpwssd %3, %2, %0");
-SPECTRAL_DOT_KERNEL(WideShorts, "avx512f", 16, 0, "v", "vpmaddwd %3, %2, %1; vpaddd %1, %0, %0");
+SPECTRAL_DOT_KERNEL(WideShorts, "avx512f", 16, 0, "v", "vpdpwssd %3, %2, %0");
 SPECTRAL_DOT_KERNEL(NarrowShorts, "avx2", 8, 0, "x", "vpmaddwd %3, %2, %1; vpaddd %1, %0, %0");
 #undef SPECTRAL_DOT_KERNEL
 
@@ -144,8 +143,7 @@ inline Array<DotKernel> dot_kernels(Precision precision) {
 #if __clang_major__ >= 19 || __GNUC__ >= 11
   if (bytes && has_avx2() && __builtin_cpu_supports("avxvnni")) kernels.push_back(NarrowBytes::run);
 #endif
-  if (!bytes && vnni) kernels.push_back(FusedShorts::run);
-  if (!bytes && has_avx512()) kernels.push_back(WideShorts::run);
+  if (!bytes && vnni) kernels.push_back(WideShorts::run);
   if (!bytes && has_avx2()) kernels.push_back(NarrowShorts::run);
 #endif
   if (!bytes) kernels.push_back(portable_dots);

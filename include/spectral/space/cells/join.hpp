@@ -17,7 +17,7 @@ class CellJoin {
       : cells_(cells),
         run_(run),
         rigorous_(rigorous),
-        candidates_(cells.point_count(), count, run),
+        candidates_(cells.point_count(), count),
         apart_(cells.count(), cells.count()),
         met_(Index{cells.count()} * cells.count(), 0),
         reach_(cells.count()),
@@ -76,9 +76,7 @@ class CellJoin {
 
   void take_stock() {
     run_.parallel_for(cells_.count(), 16, [&](Index begin, Index end) {
-      with_widest_vectors([this, first = cells_.start(begin), last = cells_.start(end)](auto) {
-        for (Index place = first; place < last; ++place) candidates_.flush(place);
-      });
+      for (Index at = cells_.start(begin); at < cells_.start(end); ++at) candidates_.flush(at);
       for (Index cell = begin; cell < end; ++cell) {
         const float* bounds = candidates_.bounds(cells_.start(cell));
         const float farthest = *std::max_element(bounds, bounds + cells_.size(cell));
@@ -121,14 +119,15 @@ class CellJoin {
         }
       }
     }
-    Array<Entry> ranked;
-    for (const int b : others) {
+    const auto merit = [&](int b) {
       const float share = votes[b] / static_cast<float>(cells_.size(b) + 16);
-      ranked.push_back(Candidates::entry_of(share > 0 ? -share : apart_(a, b), b));
-    }
-    std::partial_sort(ranked.begin(), ranked.begin() + partners, ranked.end());
+      return Candidates::entry_of(share > 0 ? -share : apart_(a, b), b);
+    };
+    Array<Entry> order(others.size());
+    std::transform(others.begin(), others.end(), order.begin(), merit);
+    value_at_rank(order, partners);
     others.resize(partners);
-    for (Index p = 0; p < partners; ++p) others[p] = Candidates::place_of(ranked[p]);
+    for (Index p = 0; p < partners; ++p) others[p] = Candidates::place_of(order[p]);
     return others;
   }
 
@@ -147,19 +146,10 @@ class CellJoin {
         std::unique_lock higher(locks_[std::max<Index>(a, b)], std::defer_lock);
         if (a != b) higher.lock();
         const float* row_bounds = a == b ? nullptr : candidates_.bounds(cells_.start(b));
-        offer(tile.hits(row_bounds, candidates_.bounds(columns)), cells_.start(b) + first, columns);
+        candidates_.offer(tile.hits(row_bounds, candidates_.bounds(columns)),
+                          cells_.start(b) + first, columns);
       }
     }
-  }
-
-  void offer(Span<const Tile::Hit> hits, Index rows, Index columns) {
-    with_widest_vectors([=, this](auto) {
-      for (const Tile::Hit& hit : hits) {
-        const Index sum = rows + hit.row + columns + hit.column;
-        const Index own = hit.for_column ? columns + hit.column : rows + hit.row;
-        if (2 * own != sum) candidates_.offer(own, Candidates::entry_of(hit.value, sum - own));
-      }
-    });
   }
 
   const Cells& cells_;

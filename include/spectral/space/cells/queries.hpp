@@ -2,6 +2,7 @@
 
 // Searches of the cells for any points. The codes rule most pairs out, and the rest are measured.
 
+#include "spectral/space/cells/candidates.hpp"
 #include "spectral/space/cells/cells.hpp"
 #include "spectral/space/space.hpp"
 
@@ -12,30 +13,52 @@ namespace spectral::detail {
 struct NearVisitor {
   Callback<double(Index)> bound;
   Callback<void(Index, int, double)> visit;
+  int count;  ///< The visits after which a bound shrinks; 0 if it never does.
 };
 
+/// Visits one cell for the queries `nearby`. The `promising` nearest by their codes go first.
 inline void visit_cell(const Cells& cells, Index cell, Addresses queries, Span<const int> nearby,
-                       const NearVisitor& visitor) {
+                       int promising, const NearVisitor& visitor) {
   const Scaler& scaler = cells.scaler();
-  Array<Address> rows(nearby.size());
-  Array<float> bounds(nearby.size());
-  for (Index r = 0; r < nearby.size(); ++r) {
-    rows[r] = queries[nearby[r]];
-    bounds[r] = scaler.to_bound(visitor.bound(nearby[r]));
-  }
   Codes codes(1, scaler.dimensions(), cells.precision());
   Tile tile(cells.codes(cell), scaler.dimensions(), cells.precision(), true);
-  for (Index first = 0; first < rows.size(); first += panel_size) {
-    const Addresses some = Addresses(rows).slice(first, std::min(first + panel_size, rows.size()));
-    tile.face(codes.write(0, some, cells.center(cell), scaler));
+  Candidates best(promising > 0 ? panel_size : 0, promising);
+  std::array<Address, panel_size> rows;
+  std::array<float, panel_size> bounds{};
+  for (Index first = 0; first < nearby.size(); first += panel_size) {
+    const Index size = std::min(panel_size, nearby.size() - first);
+    for (Index r = 0; r < size; ++r) {
+      rows.data()[r] = queries[nearby[first + r]];
+      bounds.data()[r] = scaler.to_bound(visitor.bound(nearby[first + r]));
+    }
+    const auto visit = [&](Index r, Index column) {
+      const Index place = cells.start(cell) + column;
+      visitor.visit(nearby[first + r], cells.point_at(place),
+                    squared_distance(rows.data()[r], cells.address_at(place), scaler.dimensions()));
+      bounds.data()[r] = scaler.to_bound(visitor.bound(nearby[first + r]));
+    };
+    tile.face(codes.write(0, {rows.data(), size}, cells.center(cell), scaler));
     tile.multiply(0);
-    for (const Tile::Hit& hit : tile.hits(&bounds[first], nullptr)) {
-      const Index r = first + hit.row;
-      if (hit.value > bounds[r]) continue;
-      const Index place = cells.start(cell) + hit.column;
-      visitor.visit(nearby[r], cells.point_at(place),
-                    squared_distance(rows[r], cells.address_at(place), scaler.dimensions()));
-      bounds[r] = scaler.to_bound(visitor.bound(nearby[r]));
+    const Span<const Tile::Hit> hits = tile.hits(bounds.data(), nullptr);
+    for (const Tile::Hit& hit : hits.slice(0, std::min(hits.size(), cells.size(cell)))) {
+      cells.address_at(cells.start(cell) + hit.column)
+          .fetch(std::min<Index>(scaler.dimensions(), 32));
+    }
+    if (promising > 0) {
+      for (Index r = 0; r < size; ++r) best.clear(r);
+      best.offer(hits, 0, panel_size);  // numbers the columns after the rows
+      for (Index r = 0; r < size; ++r) {
+        best.flush(r);
+        for (const Candidates::Entry entry : best[r]) {
+          if (entry == Candidates::vacant || Candidates::value_of(entry) > bounds.data()[r]) break;
+          visit(r, Candidates::place_of(entry) - panel_size);
+        }
+      }
+    }
+    for (const Tile::Hit& hit : hits) {
+      if (hit.value > bounds.data()[hit.row]) continue;
+      const Candidates::Entry entry = Candidates::entry_of(hit.value, panel_size + hit.column);
+      if (promising == 0 || entry > *(best[hit.row].end() - 1)) visit(hit.row, hit.column);
     }
   }
 }
@@ -45,14 +68,17 @@ inline void visit_near(const Cells& cells, Addresses queries, Index probes,
                        const NearVisitor& visitor, Run& run) {
   if (queries.empty()) return;
   const RowMatrix<float> apart = cells.center_bounds(queries);
+  Array<double> order(cells.count());
+  Array<double> reach(queries.size());
   Array<Index> home(queries.size());
   Array<float> horizon(queries.size(), Scaler::beyond);
   for (Index q = 0; q < queries.size(); ++q) {
-    Array<float> order(Span<const float>(&apart(q, 0), apart.cols()));
-    home[q] = std::min_element(order.begin(), order.end()) - order.begin();
-    if (probes >= order.size()) continue;
-    std::nth_element(order.begin(), order.begin() + probes - 1, order.end());
-    horizon[q] = order[probes - 1];
+    reach[q] = std::sqrt(visitor.bound(q));
+    const float* row = &apart(q, 0);
+    home[q] = std::min_element(row, row + cells.count()) - row;
+    if (probes >= cells.count()) continue;
+    std::copy_n(row, cells.count(), order.begin());
+    horizon[q] = static_cast<float>(value_at_rank(order, probes - 1));
   }
   // Each query's nearest cell goes first, to give it a tight bound for the others.
   Array<int> nearby;
@@ -61,12 +87,13 @@ inline void visit_near(const Cells& cells, Addresses queries, Index probes,
       nearby.clear();
       for (int q = 0; q < queries.size(); ++q) {
         if ((home[q] == cell) != at_home) continue;
-        const double bound = visitor.bound(q);
-        if (apart(q, cell) > horizon[q] && bound < unlimited) continue;
-        const double needed = cells.radius(cell) + std::sqrt(bound);
+        if (apart(q, cell) > horizon[q] && reach[q] < unlimited) continue;
+        const double needed = cells.radius(cell) + reach[q];
         if (apart(q, cell) <= cells.scaler().to_bound(needed * needed)) nearby.push_back(q);
       }
-      if (!nearby.empty()) visit_cell(cells, cell, queries, nearby, visitor);
+      if (!nearby.empty())
+        visit_cell(cells, cell, queries, nearby, at_home ? visitor.count : 0, visitor);
+      for (const int q : nearby) reach[q] = std::sqrt(visitor.bound(q));
       run.advance();
     }
   }
@@ -94,7 +121,8 @@ inline NeighborTable search_cells(const Cells& cells, const int* rows, const Cel
     const auto visit = [&](Index q, int j, double squared) {
       if (question.selves.empty() || question.selves[begin + q] != j) lists[q].offer(j, squared);
     };
-    visit_near(cells, question.queries.slice(begin, end), question.probes, {bound, visit}, run);
+    visit_near(cells, question.queries.slice(begin, end), question.probes,
+               {bound, visit, question.count}, run);
     for (const Nearest& list : lists) list.take_roots();
   });
   return table;

@@ -5,6 +5,12 @@
 
 namespace spectral::detail {
 
+/// The value that has `rank` others below it. Reorders them.
+inline double value_at_rank(Array<double>& values, Index rank) {
+  std::nth_element(values.begin(), values.begin() + rank, values.end());
+  return values[rank];
+}
+
 /// Brings differences of points into the range where float can square them. The scale suits the
 /// bulk of the points. Coordinates far beyond it are clamped, which can only shorten a distance.
 class Scaler {
@@ -15,12 +21,11 @@ class Scaler {
   Scaler(Addresses points, Index dimensions) : dimensions_(dimensions) {
     Array<double> sizes;
     for (const int i : Random(0).sample(points.size(), 64)) {
-      const double size = points[i].narrow != nullptr ? magnitude(points[i].narrow, dimensions)
-                                                      : magnitude(points[i].wide, dimensions);
+      double size = 0;
+      for (Index j = 0; j < dimensions; ++j) size = std::max(size, std::abs(points[i][j]));
       if (size > 0) sizes.push_back(size);
     }
-    std::sort(sizes.begin(), sizes.end());
-    const int exponent = sizes.empty() ? 0 : std::ilogb(sizes[sizes.size() / 8]);
+    const int exponent = sizes.empty() ? 0 : std::ilogb(value_at_rank(sizes, sizes.size() / 8));
     scale_ = std::ldexp(1.0, std::min(12 - exponent, 1000));
     unit_ = 1 / scale_;
     limit_ = 0x1p60 / std::sqrt(static_cast<double>(dimensions)) * unit_;
@@ -49,25 +54,33 @@ class Scaler {
     });
   }
 
+  /// For points that lie together.
   void write_mean(Addresses points, double* mean) const {
-    std::fill_n(mean, dimensions_, 0.0);
-    for_each_point(points, dimensions_,
-                   [=, scaler = *this](Index, auto* row) SPECTRAL_INLINE_LAMBDA {
-      for_each_index(scaler.dimensions_, [=](Index j) { mean[j] += scaler.clamped(row[j]); });
-    });
-    for (Index j = 0; j < dimensions_; ++j) mean[j] /= static_cast<double>(points.size());
+    constexpr Index batch = 8;
+    for (Index j = 0; j < dimensions_; ++j) mean[j] = clamped(points[0][j]);
+    Array<float> rows((batch + 1) * dimensions_, 0.0F);
+    float* sum = &rows[batch * dimensions_];
+    std::array<float, batch> norms{};
+    for (Index first = 0; first < points.size(); first += batch) {
+      const Addresses some = points.slice(first, std::min(first + batch, points.size()));
+      shift(some, mean, rows.data(), dimensions_, norms.data());
+      for (const float* row = rows.data(); row < &rows[some.size() * dimensions_];
+           row += dimensions_) {
+        for_each_index(dimensions_, [=](Index j) { sum[j] += row[j]; });
+      }
+    }
+    const double share = unit_ / static_cast<double>(points.size());
+    for (Index j = 0; j < dimensions_; ++j) mean[j] = clamped(mean[j] + sum[j] * share);
   }
 
   /// An origin that a few far points do not move: the median of three, in each coordinate.
   [[nodiscard]] Array<double> middle(Addresses points) const {
-    RowMatrix<double> three(3, dimensions_);
-    for (Index t = 0; t < 3; ++t) {
-      write_mean({&points[(2 * t + 1) * points.size() / 6], 1}, &three(t, 0));
-    }
     Array<double> origin(dimensions_);
+    const auto sixth = [&](Index t) { return points[t * points.size() / 6]; };
+    const std::array three{sixth(1), sixth(3), sixth(5)};
     for (Index j = 0; j < dimensions_; ++j) {
-      const auto [low, high] = std::minmax(three(0, j), three(1, j));
-      origin[j] = std::clamp(three(2, j), low, high);
+      const double low = std::min(three[0][j], three[1][j]);
+      origin[j] = clamped(std::clamp(three[2][j], low, std::max(three[0][j], three[1][j])));
     }
     return origin;
   }

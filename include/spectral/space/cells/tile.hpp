@@ -117,7 +117,7 @@ class Tile {
     const float* steps = columns_.steps + start;
     const float* terms = &column_terms_[start];
     const float* bounds = &column_bounds_[start];
-#pragma GCC unroll 16
+#pragma GCC unroll 2
     for (Index r = 0; r < panel_size; ++r) {
       const Row row = rows[r];
 #pragma GCC unroll 1
@@ -125,8 +125,8 @@ class Tile {
         const float value =
             static_cast<float>(dots[r].data()[c]) * steps[c] * row.step + terms[c] + row.term;
         values.data()[r * panel_size + c] = value;
-        passed.data()[c] |= ((0U - std::uint32_t{value <= row.bound}) & (1U << r)) |
-                            ((0U - std::uint32_t{value <= bounds[c]}) & (1U << (r + panel_size)));
+        passed.data()[c] |= ((0U - std::uint32_t{value <= row.bound}) & bit.data()[r]) |
+                            ((0U - std::uint32_t{value <= bounds[c]}) & bit.data()[r + panel_size]);
       }
     }
     std::uint32_t busy = 0;
@@ -144,8 +144,12 @@ class Tile {
     return next;
   }
 
-  static constexpr std::array<std::uint32_t, panel_size> bit{
-      1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096, 8192, 16384, 32768};
+  // A table, as a vector loop can load a bit but not always shift one.
+  static constexpr auto bit = [] {
+    std::array<std::uint32_t, 32> bits{};
+    for (std::size_t c = 0; c < bits.size(); ++c) bits[c] = 1U << c;
+    return bits;
+  }();
 
   Codes::Block columns_;
   Codes::Block rows_;

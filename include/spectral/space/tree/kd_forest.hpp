@@ -3,8 +3,6 @@
 // A kd-tree is built on one thread. So planes chosen on a sample first cut space into regions, and
 // each region gets a tree of its own.
 
-#include <memory>
-
 #include "spectral/core/groups.hpp"
 #include "spectral/core/random.hpp"
 #include "spectral/core/run.hpp"
@@ -49,82 +47,84 @@ inline Groups regions_of(const double* points, Index size, Index dims, Index cou
   return {region_of, count};
 }
 
-template <int Dims, class Norm>
+template <class Norm>
 class KdForest {
  public:
-  using Point = KdPoint<Dims>;
+  using Plant = std::unique_ptr<AnyTree> (*)(const double*, Span<const int>);
 
-  KdForest(Array<Point> points, Run& run) : points_(std::move(points)) {
+  /// `points` has `dims` coordinates for each, and `plant` makes a tree of that dimension.
+  KdForest(Array<double> points, Index dims, Plant plant, Run& run)
+      : points_(std::move(points)), dims_(dims) {
     Index count = 1;
-    while (count < 256 && points_.size() >= 4096 * count) count *= 2;
-    regions_ = regions_of(points_[0].data(), points_.size(), Dims, count, run);
-    trees_.resize(count);
-    boxes_.resize(2 * count);
+    while (count < 256 && size() >= 4096 * count) count *= 2;
+    regions_ = regions_of(points_.data(), size(), dims, count, run);
+    trees_ = Array<std::unique_ptr<AnyTree>>(count);
+    boxes_ = Array<Box>(2 * count);
     run.parallel_for(count, 1, [&](Index region, Index) {
-      trees_[region] = std::make_unique<Tree>(points_.data(), regions_[region]);
+      trees_[region] = plant(points_.data(), regions_[region]);
       Box box;
-      for (const int i : regions_[region]) box.cover(points_[i], points_[i]);
+      for (const int i : regions_[region]) cover(box, (*this)[i], (*this)[i]);
       boxes_[count + region] = box;
     });
     for (Index node = 2 * count - 1; node > 1; --node) {
-      boxes_[node / 2].cover(boxes_[node].low, boxes_[node].high);
+      cover(boxes_[node / 2], boxes_[node].low.data(), boxes_[node].high.data());
     }
   }
 
-  [[nodiscard]] Index size() const { return points_.size(); }
-  [[nodiscard]] const Point& operator[](Index i) const { return points_[i]; }
-
-  static double sum(const Point& a, const Point& b) { return sum_of_terms<Norm>(a.data(), b); }
-
+  [[nodiscard]] Index size() const { return points_.size() / dims_; }
+  [[nodiscard]] const double* operator[](Index i) const { return &points_[i * dims_]; }
   [[nodiscard]] Index region_count() const { return trees_.size(); }
 
-  [[nodiscard]] int region_near(const Point& query) const {
+  [[nodiscard]] int region_near(const double* query) const {
     Index node = 1;
     while (node < region_count()) {
-      node =
-          2 * node + (boxes_[2 * node + 1].sum_to(query) < boxes_[2 * node].sum_to(query) ? 1 : 0);
+      node = 2 * node + (sum_to(2 * node + 1, query) < sum_to(2 * node, query) ? 1 : 0);
     }
     return static_cast<int>(node - region_count());
   }
 
-  void search(const Point& query, KdVisitor visitor) const { descend(1, query, visitor); }
+  void search(const double* query, KdVisitor visitor) const { descend(1, query, visitor); }
 
  private:
-  using Tree = KdTree<Dims, Norm>;
-
   struct Box {
     Box() {
       low.fill(1e150);  // beyond every coordinate
       high.fill(-1e150);
     }
-    void cover(const Point& from, const Point& to) {
-      for (std::size_t j = 0; j < Dims; ++j) {
-        low[j] = std::min(low[j], from[j]);
-        high[j] = std::max(high[j], to[j]);
-      }
-    }
-    [[nodiscard]] double sum_to(const Point& query) const {
-      Point nearest;
-      for (std::size_t j = 0; j < Dims; ++j)
-        nearest[j] = std::max(low[j], std::min(query[j], high[j]));
-      return sum(query, nearest);
-    }
-    Point low;
-    Point high;
+    KdPoint low;
+    KdPoint high;
   };
 
-  void descend(Index node, const Point& query, KdVisitor& visitor) const {
+  void cover(Box& box, const double* from, const double* to) const {
+    for (Index j = 0; j < dims_; ++j) {
+      box.low.data()[j] = std::min(box.low.data()[j], from[j]);
+      box.high.data()[j] = std::max(box.high.data()[j], to[j]);
+    }
+  }
+
+  [[nodiscard]] double sum_to(Index node, const double* query) const {
+    const Box& box = boxes_[node];
+    double total = 0;
+    for (Index j = 0; j < dims_; ++j) {
+      const double nearest = std::max(box.low.data()[j], std::min(query[j], box.high.data()[j]));
+      total += Norm::term(query[j] - nearest);
+    }
+    return total;
+  }
+
+  [[gnu::noinline]] void descend(Index node, const double* query, KdVisitor& visitor) const {
     if (node >= trees_.size()) return trees_[node - trees_.size()]->search(query, visitor);
-    const std::array sums{boxes_[2 * node].sum_to(query), boxes_[2 * node + 1].sum_to(query)};
+    const std::array sums{sum_to(2 * node, query), sum_to(2 * node + 1, query)};
     const Index nearer = sums[1] < sums[0] ? 1 : 0;
     for (const Index side : {nearer, 1 - nearer}) {
       if (sums.data()[side] < visitor.worstDist()) descend(2 * node + side, query, visitor);
     }
   }
 
-  Array<Point> points_;
+  Array<double> points_;
+  Index dims_;
   Groups regions_;
-  Array<std::unique_ptr<Tree>> trees_;
+  Array<std::unique_ptr<AnyTree>> trees_;
   Array<Box> boxes_;  // of each node's points
 };
 

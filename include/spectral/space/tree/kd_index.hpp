@@ -5,44 +5,54 @@
 
 namespace spectral::detail {
 
-/// The searches of a `KdSpace`, apart from it so that they are compiled once for both scalars.
-template <int Dims, class Norm>
+/// The searches of a `TreeSpace`, apart from it so that they are compiled once for both scalars and
+/// all dimensions.
+template <class Norm>
 class KdIndex {
  public:
-  using Point = KdPoint<Dims>;
+  /// The inner loops, for one dimension.
+  struct Loops {
+    template <int Dims>
+    static constexpr Loops of() {
+      return {Dims, KdTree<Dims, Norm>::plant, KdTree<Dims, Norm>::distances,
+              GroupSearch<Dims, Norm>::fill_rows};
+    }
+
+    Index dims;
+    typename KdForest<Norm>::Plant plant;
+    void (*distances)(const double*, Index, Span<const int>, double*);
+    void (*fill_rows)(const KdForest<Norm>&, const NeighborTable&, const int*, Index, Index,
+                      Callback<void(Index)>);
+  };
+
+  /// Writes the coordinates of a point over zeros.
+  using Reader = Callback<void(Index, double*)>;
 
   /// Ties go to the lower of `rows`.
-  KdIndex(Array<Point> points, const int* rows, Run& run)
-      : forest_(std::move(points), run), rows_(rows) {}
+  KdIndex(Span<const int> rows, Reader read, const Loops& loops, Run& run)
+      : loops_(loops),
+        forest_(gathered(rows.size(), read, run), loops.dims, loops.plant, run),
+        rows_(rows.data()) {}
+
+  [[nodiscard]] const Loops& loops() const { return loops_; }
 
   void distances(int i, Span<const int> others, double* out) const {
-    const Point from = forest_[i];
-    for (const int j : others) *out++ = Norm::length(forest_.sum(from, forest_[j]));
+    loops_.distances(forest_[0], i, others, out);
   }
 
   NeighborTable nearest(int count, Run& run) const {
     NeighborTable table(forest_.size(), count, run);
     run.parallel_for(forest_.size(), std::clamp<Index>(forest_.size() / 64, 128, 2048), Until{1},
                      [&](Index begin, Index end) {
-      GroupSearch<Dims, Norm> group(forest_, table, rows_);
-      fill(table, begin, forest_[begin], begin, unlimited);
-      for (Index i = begin + 1, known = begin; i < end;) {
-        // The last few points' neighbourhoods tell how far the next ones' will reach.
-        double reach = 0;
-        for (Index before = known; before < i; ++before) {
-          reach += table.distances(before)[count - 1] / static_cast<double>(i - known);
-        }
-        known = std::max(begin, i - 2);
-        for (const Index last = group.fetch(i, end, 1.3 * reach); i < last; ++i) {
-          if (!group.select(i)) fill(table, i, forest_[i], i, unlimited);
-        }
-      }
+      loops_.fill_rows(forest_, table, rows_, begin, end,
+                       [&](Index i) { fill(table, i, forest_[i], i, unlimited); });
     });
     return table;
   }
 
-  NeighborTable search(Index size, Callback<Point(Index)> query, int count, double limit,
-                       Run& run) const {
+  NeighborTable search(Index size, Reader read, int count, double limit, Run& run) const {
+    const Array<double> queries = gathered(size, read, run);
+    const auto query = [&](Index q) { return &queries[q * loops_.dims]; };
     // Queries of one region go together, as its tree then stays in the cache.
     Array<int> region_of(size);
     run.parallel_for(size, 1024, [&](Index begin, Index end) {
@@ -78,8 +88,17 @@ class KdIndex {
   }
 
  private:
+  Array<double> gathered(Index size, Reader read, Run& run) const {
+    Array<double> all(size * loops_.dims);
+    run.parallel_for(size, grain_for(loops_.dims), [&](Index begin, Index end) {
+      std::fill_n(&all[begin * loops_.dims], (end - begin) * loops_.dims, 0.0);
+      for (Index i = begin; i < end; ++i) read(i, &all[i * loops_.dims]);
+    });
+    return all;
+  }
+
   // Writes the points nearest to `query`, but for `self`, to a `row` of `table`.
-  void fill(const NeighborTable& table, Index row, const Point& query, Index self,
+  void fill(const NeighborTable& table, Index row, const double* query, Index self,
             double limit) const {
     Nearest list(table, row, rows_, Norm::term(limit));
     const auto visit = [&](int j, double sum) {
@@ -90,7 +109,8 @@ class KdIndex {
     for (double& sum : table.distances(row)) sum = Norm::length(sum);
   }
 
-  KdForest<Dims, Norm> forest_;
+  Loops loops_;
+  KdForest<Norm> forest_;
   const int* rows_;
 };
 

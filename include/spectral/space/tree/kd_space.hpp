@@ -6,15 +6,18 @@
 namespace spectral::detail {
 
 /// Exact search in low dimension. Fastest when near points have near numbers.
-template <class Scalar, int Dims, class Norm>
-class KdSpace final : public PointSpace<Scalar> {
+template <class Scalar, class Norm>
+class TreeSpace : public PointSpace<Scalar> {
  public:
-  KdSpace(Dense<Scalar> points, Array<int> rows, Run& run)
+  using Loops = typename KdIndex<Norm>::Loops;
+
+  /// The points have at most the dimension of `loops`.
+  [[gnu::noinline]] TreeSpace(Dense<Scalar> points, Array<int> rows, const Loops& loops, Run& run)
       : PointSpace<Scalar>(std::move(points), std::move(rows)),
-        index_(gathered(run), this->rows().data(), run) {}
+        index_(this->rows(), reader(this->points(), this->rows()), loops, run) {}
 
   std::shared_ptr<const Space> subspace(Array<int> rows, Run& run) const override {
-    return std::make_shared<KdSpace>(this->points(), std::move(rows), run);
+    return std::make_shared<TreeSpace>(this->points(), std::move(rows), index_.loops(), run);
   }
 
   void distances(int i, Span<const int> others, double* out) const override {
@@ -25,8 +28,7 @@ class KdSpace final : public PointSpace<Scalar> {
 
   NeighborTable search(const Dense<Scalar>& queries, Span<const int> chosen, int count,
                        double limit, bool /*exact*/, Run& run) const override {
-    const auto query = [&](Index q) { return widened(queries.row(chosen[q])); };
-    return index_.search(chosen.size(), query, count, limit, run);
+    return index_.search(chosen.size(), reader(queries, chosen), count, limit, run);
   }
 
   NeighborTable nearest_among(Span<const int> targets, Span<const int> queries, int count,
@@ -39,23 +41,23 @@ class KdSpace final : public PointSpace<Scalar> {
   }
 
  private:
-  using Point = KdPoint<Dims>;
-
-  Point widened(const Scalar* row) const {
-    Point point{};
-    for (Index j = 0; j < Dims; ++j) point.data()[j] = j < this->points().cols ? row[j] : 0;
-    return point;
+  static auto reader(const Dense<Scalar>& points, Span<const int> rows) {
+    return [&points, rows](Index i, double* out) {
+      for (Index j = 0; j < points.cols; ++j) out[j] = points.row(rows[i])[j];
+    };
   }
 
-  Array<Point> gathered(Run& run) const {
-    Array<Point> all(this->size());
-    run.parallel_for(all.size(), grain_for(Dims), [&](Index begin, Index end) {
-      for (Index i = begin; i < end; ++i) all[i] = widened(this->point(i));
-    });
-    return all;
-  }
+  KdIndex<Norm> index_;
+};
 
-  KdIndex<Dims, Norm> index_;
+/// For points of at most `Dims` coordinates.
+template <class Scalar, int Dims, class Norm>
+struct KdSpace final : TreeSpace<Scalar, Norm> {
+  static_assert(Dims <= std::tuple_size_v<KdPoint>);
+
+  KdSpace(Dense<Scalar> points, Array<int> rows, Run& run)
+      : TreeSpace<Scalar, Norm>(std::move(points), std::move(rows),
+                                KdIndex<Norm>::Loops::template of<Dims>(), run) {}
 };
 
 }  // namespace spectral::detail

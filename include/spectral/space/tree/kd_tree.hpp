@@ -5,6 +5,7 @@
 #include <array>
 #include <cmath>
 #include <limits>
+#include <memory>
 #include <nanoflann.hpp>
 
 #include "spectral/core/array.hpp"
@@ -13,15 +14,14 @@
 
 namespace spectral::detail {
 
-/// A point in double, padded with zeros to `Dims` coordinates.
-template <int Dims>
-using KdPoint = std::array<double, std::size_t{Dims}>;
+/// A point in double, padded with zeros.
+using KdPoint = std::array<double, 8>;
 
-template <class Norm, std::size_t Dims>
-double sum_of_terms(const double* a, const std::array<double, Dims>& b) {
+template <class Norm, int Dims>
+double sum_of_terms(const double* a, const double* b) {
   double total = 0;
 #pragma GCC unroll 8
-  for (std::size_t j = 0; j < Dims; ++j) total += Norm::term(a[j] - b[j]);
+  for (Index j = 0; j < Dims; ++j) total += Norm::term(a[j] - b[j]);
   return total;
 }
 
@@ -54,18 +54,36 @@ class KdVisitor {
   double worst_ = 0;
 };
 
-/// A kd-tree on the `members` of `points`. It borrows both.
-template <int Dims, class Norm>
-class KdTree {
+/// A tree of any dimension, so that the forest is compiled once for all.
+class AnyTree {
  public:
-  KdTree(const KdPoint<Dims>* points, Span<const int> members)
+  virtual ~AnyTree() = default;
+  virtual void search(const double* query, KdVisitor& visitor) const = 0;
+};
+
+/// A kd-tree on the `members` of `points`, which have `Dims` coordinates each. It borrows both.
+template <int Dims, class Norm>
+class KdTree final : public AnyTree {
+ public:
+  KdTree(const double* points, Span<const int> members)
       : points_(points),
         members_(members),
         tree_(Dims, *this, nanoflann::KDTreeSingleIndexAdaptorParams(32)) {}
 
-  void search(const KdPoint<Dims>& query, KdVisitor& visitor) const {
+  static std::unique_ptr<AnyTree> plant(const double* points, Span<const int> members) {
+    return std::make_unique<KdTree>(points, members);
+  }
+
+  /// From point i to `others`, summed as the searches sum.
+  static void distances(const double* points, Index i, Span<const int> others, double* out) {
+    for (const Index j : others) {
+      *out++ = Norm::length(sum_of_terms<Norm, Dims>(points + i * Dims, points + j * Dims));
+    }
+  }
+
+  void search(const double* query, KdVisitor& visitor) const override {
     visitor.enter(members_.data());
-    tree_.findNeighbors(visitor, query.data(), {});
+    tree_.findNeighbors(visitor, query, {});
   }
 
   // What nanoflann asks of its data.
@@ -73,7 +91,7 @@ class KdTree {
     return static_cast<std::size_t>(members_.size());
   }
   [[nodiscard]] double kdtree_get_pt(std::size_t i, std::size_t j) const {
-    return points_[members_.data()[i]][j];
+    return points_[std::size_t{Dims} * members_.data()[i] + j];
   }
   template <class Box>
   bool kdtree_get_bbox(Box& /*box*/) const {
@@ -88,17 +106,17 @@ class KdTree {
     explicit Metric(const KdTree& owner) : points(owner.points_), members(owner.members_.data()) {}
     double evalMetric(const double* a, std::uint32_t b, std::size_t /*size*/,
                       double /*worst*/ = 0) const {
-      return sum_of_terms<Norm>(a, points[members[b]]);
+      return sum_of_terms<Norm, Dims>(a, points + Index{Dims} * members[b]);
     }
     [[nodiscard]] double accum_dist(double a, double b, std::size_t /*axis*/) const {
       return Norm::term(a - b);
     }
-    const KdPoint<Dims>* points;
+    const double* points;
     const int* members;
   };
   // NOLINTEND(readability-identifier-naming)
 
-  const KdPoint<Dims>* points_;
+  const double* points_;
   Span<const int> members_;
   nanoflann::KDTreeSingleIndexAdaptor<Metric, KdTree, Dims, std::uint32_t> tree_;
 };
