@@ -2,6 +2,7 @@
 
 // Counts the memory that a call holds, and refuses what would take it past the limit.
 
+#include <algorithm>
 #include <atomic>
 #include <cmath>
 #include <cstdint>
@@ -19,7 +20,8 @@ class Ledger : public std::enable_shared_from_this<Ledger> {
   /// A call that another one makes counts against both.
   explicit Ledger(std::uint64_t limit)
       : limit_(static_cast<double>(limit)),
-        outer_(current() != nullptr ? current()->shared_from_this() : nullptr) {}
+        outer_(current() != nullptr ? current()->shared_from_this() : nullptr),
+        held_(static_cast<std::int64_t>(std::min(limit / margin_divisor, widest_margin))) {}
 
   /// The ledger of the call that this thread works for, if any.
   static Ledger*& current() {
@@ -74,6 +76,10 @@ class Ledger : public std::enable_shared_from_this<Ledger> {
   }
 
  private:
+  // A margin is held from the start, for what is too small or too brief to be counted.
+  static constexpr std::uint64_t margin_divisor = 64;
+  static constexpr std::uint64_t widest_margin = std::uint64_t{4} << 20U;
+
   static std::string in_units(double bytes) {
     const bool large = bytes >= 0x1p30;
     return text(std::ceil(bytes / (large ? 0x1p30 : 0x1p20) * 100) / 100, large ? " GiB" : " MiB");
@@ -89,7 +95,7 @@ class Ledger : public std::enable_shared_from_this<Ledger> {
 
   double limit_;
   std::shared_ptr<Ledger> outer_;
-  std::atomic<std::int64_t> held_ = 0;
+  std::atomic<std::int64_t> held_;
 };
 
 /// Holds bytes against the current call's limit for as long as it lives. `Array` and `Block` have
