@@ -39,8 +39,8 @@ Index tidy_row(Index row, Span<int> columns, Scalar* values) {
   if (!std::is_sorted(columns.begin(), columns.end())) {
     Array<std::pair<int, Scalar>> entries;
     for (Index e = 0; e < columns.size(); ++e) entries.push_back({columns[e], values[e]});
-    std::stable_sort(entries.begin(), entries.end(),
-                     [](const auto& a, const auto& b) { return a.first < b.first; });
+    std::sort(entries.begin(), entries.end(),
+              [](const auto& a, const auto& b) { return a.first < b.first; });
     for (Index e = 0; e < columns.size(); ++e) std::tie(columns[e], values[e]) = entries[e];
   }
   Index kept = 0;
