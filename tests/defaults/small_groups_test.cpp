@@ -11,6 +11,9 @@ TEST_CASE("A minority class takes a cluster rather than half of a blob") {
     };
     CHECK(worst_score(minority, {2000, 50}) > 0.8);
   }
+  // So many points have lower eigenvalues of their own than the minority's.
+  const std::vector<int> many{30'000, 900};
+  CHECK(worst_score([&](std::uint64_t seed) { return blobs(many, {2, 6, seed}); }, many, 2) > 0.8);
 }
 
 TEST_CASE("Far groups smaller than a neighbour list take a cluster each") {

@@ -44,18 +44,21 @@ inline Array<int> tree_labels(const SolvedGraph& solved, int k, Run& run) {
 }
 
 /// Takes straight cuts through deep valleys, if there are any and they give other clusters. Tiny
-/// clusters among them only go to `small`.
+/// clusters among them only go to `small`, as do islands that the labels pass over.
 inline void try_straight_cuts(const SolvedGraph& solved, Labeling& labeling, int k, double least,
                               SmallGroups& small, Run& run) {
   const Space* points = coordinates_of(solved, tuning::most_trial_columns);
   if (points == nullptr || k > tuning::most_trial_clusters) return;
   StraightCuts cuts(solved, *points, k, run);
-  if (!cuts.find(k) || !cuts.differ_from(labeling.of)) return;
-  const Partition rival(solved.graph, cuts.labels(), k, run);
-  if (rival.smallest() >= least * points_in(solved.graph)) {
+  if (cuts.find(k)) {
+    if (!cuts.differ_from(labeling.of)) return;
+    const Partition rival(solved.graph, cuts.labels(), k, run);
+    if (rival.smallest() < least * points_in(solved.graph)) return small.offer(rival.labels(), k, true);
     labeling = {rival.labels(), true};
-  } else {
-    small.offer(rival.labels(), k, true);
+  } else if (!labeling.clear) {
+    for (const int cell : cuts.find_islands(k + tuning::spare_centers)) {
+      if (!cuts.is_among(cell, labeling.of, k)) small.offer_island(cuts.labels(), cell);
+    }
   }
 }
 

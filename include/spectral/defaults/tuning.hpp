@@ -130,9 +130,9 @@ inline constexpr double sure_share = 0.9;
 
 // Cheap cuts.
 
-/// A valley counts if its log-likelihood ratio exceeds the logarithm of the number of points, which
-/// the widest chance gap reaches, by this much.
-inline constexpr double valley_evidence = 0.5;
+/// A valley counts if its log-likelihood ratio is this many times the logarithm of the number of
+/// points. The widest chance gap reaches about once that.
+inline constexpr double valley_evidence = 1.35;
 /// That is the evidence against a valley this many times less deep than the one asked for.
 /// A cluster of up to `few_points` cannot show that much, and only has to rule out no valley.
 inline constexpr double valley_margin = 3;
@@ -143,6 +143,8 @@ inline constexpr double shallow_valley = 0.33;
 inline constexpr double deep_valley = 0.15;
 /// Two clusters lie side by side if no more than this share of the smaller is on the wrong side.
 inline constexpr double side_overlap = 0.1;
+/// With this many centres to spare, k-means gives one to a minority that the spectrum misses.
+inline constexpr int spare_centers = 3;
 /// A point is far if it lies this many times the median distance from the middle.
 inline constexpr double far_ratio = 4;
 /// A straight cut differs from the graph's if it takes this share of a cluster away.

@@ -108,14 +108,15 @@ inline bool are_one_group(const SolvedGraph& solved, Span<const int> labels, int
       weights.push_back(points_at(solved.graph, i));
     }
     const RowMatrix<double> rows = coordinates_at(*points, sample);
-    const Profile profile = Profiles(rows, weights, sides, 2).between(0, 1, 1);
+    const Profile profile = Profiles(rows, weights, sides, 2).between(0, 1, 1, false);
     if (profile.valley) return false;
     if (profile.side_by_side() && has_shapes(solved.graph)) return true;
   }
 
-  const Eigen::RowVectorXd axis = sums.row(0) / masses[0] - sums.row(1) / masses[1];
+  Index parting = 0;  // the eigenvector that tells them apart best
+  (sums.row(0) / masses[0] - sums.row(1) / masses[1]).cwiseAbs().maxCoeff(&parting);
   Array<double> values;
-  for (const int i : members) values.push_back(vectors.row(i).dot(axis));
+  for (const int i : members) values.push_back(vectors(i, parting));
   return !has_cheap_threshold(solved.graph, members, values, run);
 }
 

@@ -10,7 +10,7 @@ class SmallGroups {
  public:
   /// Begins with the strays.
   SmallGroups(const SolvedGraph& solved, int clusters, Run& run)
-      : solved_(solved), run_(run), clusters_(clusters) {
+      : solved_(solved), run_(run), clusters_(clusters), single_(solved.graph.vertex_weights().size() > 0 ? solved.graph.vertex_weights().minCoeff() : 1) {
     const int last = std::min(solved.components.count(), solved.kept_components + clusters);
     if (solved.has_strays())
       offer_each(solved.components.of, solved.components.count(), solved.kept_components, last,
@@ -21,8 +21,15 @@ class SmallGroups {
   [[nodiscard]] double tiny() const { return tuning::tiny_share / clusters_; }
 
   /// Adds the tiny clusters of a labelling. `apart` vouches that they stand apart from the rest.
-  void offer(Span<const int> labels, int count, bool apart) {
-    offer_each(labels, count, 0, count, apart);
+  void offer(Span<const int> labels, int count, bool apart) { offer_each(labels, count, 0, count, apart); }
+
+  /// Adds a group of any size that has a valley all around it.
+  void offer_island(Span<const int> labels, int island) {
+    Array<int> members;
+    for (int i = 0; i < labels.size(); ++i) {
+      if (labels[i] == island) members.push_back(i);
+    }
+    add(members, unlimited, true);
   }
 
   /// A small group takes a cluster exactly when the alternative is to cut a group that has no cheap
@@ -66,17 +73,16 @@ class SmallGroups {
     int second;
   };
 
+  void add(Span<const int> members, double most, bool apart) {
+    double size = 0;
+    for (const int i : members) size += points_at(solved_.graph, i);
+    if (size < most && size >= tuning::least_group * single_) groups_.push_back({Array<int>(members), size, apart});
+  }
+
   void offer_each(Span<const int> labels, int count, int first, int last, bool apart) {
-    const Graph& graph = solved_.graph;
-    const double most = tiny() * points_in(graph);
-    const double single = graph.vertex_weights().size() > 0 ? graph.vertex_weights().minCoeff() : 1;
+    const double most = tiny() * points_in(solved_.graph);
     const Groups members(labels, count);
-    for (int group = first; group < last; ++group) {
-      double size = 0;
-      for (const int i : members[group]) size += points_at(graph, i);
-      if (size < most && size >= tuning::least_group * single)
-        groups_.push_back({Array<int>(members[group]), size, apart});
-    }
+    for (int group = first; group < last; ++group) add(members[group], most, apart);
   }
 
   // Whether the cluster that the group lies in is little more than the group itself.
@@ -131,6 +137,7 @@ class SmallGroups {
   const SolvedGraph& solved_;
   Run& run_;
   int clusters_;
+  double single_;  // the weight of one point
   Array<Group> groups_;
 };
 

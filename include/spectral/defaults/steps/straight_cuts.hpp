@@ -41,16 +41,35 @@ class StraightCuts {
 
   /// Whether k-means with `count` centres cuts only through deep valleys.
   bool find(int count) {
-    if (rows_.rows() < 2 * Index{count} || !(unit_ > 0)) return false;
-    const RowMatrix<float> rows = rows_.cast<float>();
-    centers_ =
-        seeded_centers(rows, sample_.weights, count, Random(run_.options().seed, count), run_);
-    labels_ = lloyd(rows, sample_.weights, centers_, tuning::quick_steps, 0, run_);
+    if (!run_k_means(count)) return false;
     const Profiles profiles(rows_, sample_.weights, labels_, count);
     bool deep = true;
     profiles.for_each_adjacent(
         [&](int a, int b) { return deep = profiles.between(a, b, tuning::deep_valley).valley; });
     return deep;
+  }
+
+  /// Those of `count` cells of k-means that have a valley all around them.
+  Array<int> find_islands(int count) {
+    if (!run_k_means(count)) return {};
+    const Profiles profiles(rows_, sample_.weights, labels_, count);
+    Array<std::uint8_t> joined(count, 0);
+    profiles.for_each_adjacent([&](int a, int b) {
+      if ((joined[a] == 0 || joined[b] == 0) && !profiles.between(a, b, tuning::shallow_valley, false).valley) joined[a] = joined[b] = 1;
+      return true;
+    });
+    Array<int> islands;
+    for (int cell = 0; cell < count; ++cell) {
+      if (joined[cell] == 0) islands.push_back(cell);
+    }
+    return islands;
+  }
+
+  /// Whether a cell holds most of one of these clusters.
+  [[nodiscard]] bool is_among(int cell, Span<const int> labels, int count) const {
+    Array<double> inside(count, 0.0);  // less what lies outside
+    for (Index s = 0; s < labels_.size(); ++s) inside[labels[sample_.vertices[s]]] += (labels_[s] == cell ? 1 : -1) * sample_.weights[s];
+    return *std::max_element(inside.begin(), inside.end()) > 0;
   }
 
   /// Whether the cuts that were found divide one of these clusters, or take a whole one for two.
@@ -81,6 +100,14 @@ class StraightCuts {
   }
 
  private:
+  bool run_k_means(int count) {
+    if (rows_.rows() < 2 * Index{count} || !(unit_ > 0)) return false;
+    const RowMatrix<float> rows = rows_.cast<float>();
+    centers_ = seeded_centers(rows, sample_.weights, count, Random(run_.options().seed, count), run_);
+    labels_ = lloyd(rows, sample_.weights, centers_, tuning::quick_steps, 0, run_);
+    return true;
+  }
+
   // Of a few points, the one that is nearest to the others.
   static int central_point(const Space& points) {
     const Array<int> few = Random(0).sample(points.size(), 9);

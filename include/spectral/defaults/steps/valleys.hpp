@@ -54,7 +54,7 @@ class Projection {
     const Window right = densest(border_, n);
     // On a lattice every step is a gap, so a valley must be wider than those in the clusters.
     const double grain = 2 * std::max(widest_step(left), widest_step(right));
-    const double needed = std::log(static_cast<double>(searched)) + tuning::valley_evidence;
+    const double needed = tuning::valley_evidence * std::log(static_cast<double>(searched));
     // A chance gap in a shallow valley does not make it deep.
     const double ruled_out = std::min(1.0, tuning::valley_margin * depth);
     for (Index steps = 1; steps < n && !found.valley; steps = std::max(steps + 1, steps * 3 / 2)) {
@@ -138,7 +138,8 @@ class Profiles {
   }
 
   /// Each point is left out of its own cluster's mean, or in high dimension it would make a valley.
-  [[nodiscard]] Profile between(int a, int b, double depth) const {
+  /// A border that was `chosen` for its gap needs more evidence, as any point could have made one.
+  [[nodiscard]] Profile between(int a, int b, double depth, bool chosen = true) const {
     const Eigen::RowVectorXd axis = means_.row(b) - means_.row(a);
     const Eigen::RowVectorXd middle = (means_.row(a) + means_.row(b)) / 2;
     Array<Projection::Point> points;
@@ -150,7 +151,7 @@ class Profiles {
         points.push_back({offset.dot(axis) + (c == a ? own : -own), weights_[s], c == a});
       }
     }
-    return Projection(std::move(points)).profile(depth, rows_.rows());
+    return Projection(std::move(points)).profile(depth, chosen ? rows_.rows() : tuning::few_points + std::min(members_[a].size(), members_[b].size()));
   }
 
   /// Calls `visit(a, b)` for the pairs of clusters that no third lies between, until it says false.
