@@ -150,10 +150,12 @@ inline constexpr double far_ratio = 4;
 /// A straight cut differs from the graph's if it takes this share of a cluster away.
 inline constexpr double real_difference = 0.1;
 /// A cut is cheap if it lies less than this far from the eigenvalue towards the cost of halving a
-/// Gaussian, on a logarithmic scale. Among n points chance brings it nearer by `chance_cut` / sqrt
+/// Gaussian, on a logarithmic scale. Sharp weights make cuts ragged and cheap in shapes, and in a
+/// part of the graph a vector is no eigenvector, so its cuts beat it. Among n points chance brings it nearer by `chance_cut` / sqrt
 /// n.
 inline constexpr double cheap_cut = 0.78;
 inline constexpr double cheap_cut_in_shapes = 0.55;
+inline constexpr double cheap_cut_in_part = 0.42;
 inline constexpr double chance_cut = 4;
 inline constexpr double least_cheap_cut = 0.25;
 /// A second eigenvalue above this share of the last one known is part of the noise.

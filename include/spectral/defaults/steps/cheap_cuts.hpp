@@ -13,9 +13,9 @@ namespace spectral::detail {
 
 /// Whether some threshold on a smooth function of the vertices is a cheap cut. Its Rayleigh
 /// quotient is lambda; the cheapest cut costs about lambda if it parts two clusters, and 2 acos(1 -
-/// lambda) / pi if it halves a Gaussian of any shape. Only `members` take part.
+/// lambda) / pi if it halves a Gaussian of any shape. `usual` says how near the first it must be. Only `members` take part.
 inline bool has_cheap_threshold(const Graph& graph, Span<const int> members,
-                                Span<const double> values, Run& run) {
+                                Span<const double> values, double usual, Run& run) {
   constexpr Index levels = 255;
   const auto [low, high] = std::minmax_element(values.begin(), values.end());
   if (!(*high > *low)) return false;
@@ -58,7 +58,6 @@ inline bool has_cheap_threshold(const Graph& graph, Span<const int> members,
       cheapest = std::min(cheapest, cut / volume + cut / rest);
   }
   const double gaussian = 2 * std::acos(1 - lambda) / std::numbers::pi;
-  const double usual = has_shapes(graph) ? tuning::cheap_cut_in_shapes : tuning::cheap_cut;
   const double reach =
       std::max(tuning::least_cheap_cut,
                usual - tuning::chance_cut / std::sqrt(static_cast<double>(members.size())));
@@ -80,7 +79,7 @@ inline bool has_cheap_cut(const SolvedGraph& solved, int j, Run& run) {
     members.push_back(i);
     values.push_back(pairs.vectors(i, j));
   }
-  return has_cheap_threshold(solved.graph, members, values, run);
+  return has_cheap_threshold(solved.graph, members, values, has_shapes(solved.graph) ? tuning::cheap_cut_in_shapes : tuning::cheap_cut, run);
 }
 
 /// Whether two clusters are halves of one group: the points show no valley between them, and the
@@ -117,7 +116,7 @@ inline bool are_one_group(const SolvedGraph& solved, Span<const int> labels, int
   (sums.row(0) / masses[0] - sums.row(1) / masses[1]).cwiseAbs().maxCoeff(&parting);
   Array<double> values;
   for (const int i : members) values.push_back(vectors(i, parting));
-  return !has_cheap_threshold(solved.graph, members, values, run);
+  return !has_cheap_threshold(solved.graph, members, values, tuning::cheap_cut_in_part, run);
 }
 
 /// How many communities of a network lie beyond what chance makes, as far as the eigenvectors
