@@ -13,7 +13,10 @@ class Spectrum {
  public:
   Spectrum(detail::Decomposition decomposition, const detail::Recipe& recipe, int most, Run& run)
       : clusterer_(recipe.clusterer),
-        options_{.seed = run.options().seed, .threads = run.options().threads} {
+        options_{.seed = run.options().seed,
+                 // The host's pool may not outlive the call.
+                 .threads = run.options().executor ? 1 : run.options().threads,
+                 .memory_limit = run.options().memory_limit} {
     decomposition.choose(ClusterCount::up_to(most), recipe, run);
     run.finish();
     decomposition_ = std::make_shared<const detail::Decomposition>(std::move(decomposition));
@@ -29,6 +32,8 @@ class Spectrum {
   /// One a column, with a row for each point: unit vectors of L or L_sym, and u' D u = 1 for L_rw.
   [[nodiscard]] RowMatrix<Scalar> eigenvectors() const {
     Run run(options_);
+    run.hold_memory(static_cast<double>(decomposition_->vertex_of_row().size()) *
+                    decomposition_->solved().pairs.count * sizeof(Scalar));
     return detail::eigenvector_rows<Scalar>(*decomposition_, decomposition_->solved().pairs.count,
                                             false, run);
   }

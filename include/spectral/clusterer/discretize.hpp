@@ -16,10 +16,10 @@ struct Discretize {
     using namespace detail;
     Run& run = embedding.run;
     const Index k = embedding.clusters;
-    const RowMatrix<float> rows =
+    const detail::Block<float> rows =
         embedded_rows(embedding.solved.pairs.vectors, {}, Eigen::VectorXd::Ones(k), true, run);
-    const RowMatrix<float> sample = rows_at(rows, sample_of(embedding.solved, k, run).vertices);
-    RowMatrix<float> directions = rows_at(sample, pivot_rows(sample, {}, run));
+    const detail::Block<float> sample = rows_at(rows, sample_of(embedding.solved, k, run).vertices);
+    detail::Block<float> directions = rows_at(sample, pivot_rows(sample, {}, run));
     Array<int> labels;
     for (int step = 0; step < 50; ++step) {
       const Array<int> before =

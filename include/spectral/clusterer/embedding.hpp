@@ -8,8 +8,8 @@ namespace detail {
 
 /// The eigenvectors' rows in float, column j multiplied by `scales[j]`. With `unit`, each row has
 /// length 1 or 0; otherwise the longest has. Empty `chosen` takes all rows.
-inline RowMatrix<float> embedded_rows(const RowMatrix<double>& vectors, Span<const int> chosen,
-                                      const Eigen::VectorXd& scales, bool unit, Run& run) {
+inline Block<float> embedded_rows(const RowMatrix<double>& vectors, Span<const int> chosen,
+                                  const Eigen::VectorXd& scales, bool unit, Run& run) {
   const Index width = scales.size();
   const auto source = [&](Index i) { return &vectors(chosen.empty() ? i : chosen[i], 0); };
   const auto length_of = [&](const double* u) {
@@ -20,7 +20,7 @@ inline RowMatrix<float> embedded_rows(const RowMatrix<double>& vectors, Span<con
     for (Index j = 0; j < width; ++j) squares += (u[j] * scales[j]) * (u[j] * scales[j]);
     return std::sqrt(squares);
   };
-  RowMatrix<float> rows = allocate<float>(chosen.empty() ? vectors.rows() : chosen.size(), width);
+  Block<float> rows = allocate<float>(chosen.empty() ? vectors.rows() : chosen.size(), width);
   double longest = 0;
   for (Index i = 0; i < rows.rows() && !unit; ++i) {
     longest = std::max(longest, length_of(source(i)));
@@ -58,7 +58,7 @@ inline std::vector<int> to_vector(const Array<int>& labels) {
 /// What a clusterer is asked to label.
 struct Embedding {
   /// A row of `clusters` numbers for each vertex, scaled so that the longest row has length 1.
-  RowMatrix<float> rows;
+  detail::Block<float> rows;
   int clusters;
   /// How many points each row stands for; empty when each stands for one.
   Span<const double> weights;

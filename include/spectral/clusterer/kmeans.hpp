@@ -6,8 +6,8 @@ namespace spectral {
 namespace detail {
 
 /// Greedy k-means++: each centre is the best of a few rows drawn by their squared distance.
-inline RowMatrix<float> seeded_centers(const RowMatrix<float>& rows, Span<const double> weights,
-                                       Index count, Random random, Run& run) {
+inline Block<float> seeded_centers(const RowMatrix<float>& rows, Span<const double> weights,
+                                   Index count, Random random, Run& run) {
   const Index n = rows.rows();
   Array<float> norms(n);
   for (Index i = 0; i < n; ++i) norms[i] = rows.row(i).squaredNorm();
@@ -15,7 +15,7 @@ inline RowMatrix<float> seeded_centers(const RowMatrix<float>& rows, Span<const 
   Array<double> cumulative(n);
   Array<int> chosen;
   Array<int> drawn(lanes);
-  RowMatrix<float> apart(n, lanes);
+  Block<float> apart(n, lanes);
   while (chosen.size() < count) {
     run.advance();
     for (Index i = 0; i < n; ++i) {
@@ -56,8 +56,8 @@ inline double inertia(const RowMatrix<float>& rows, Span<const double> weights,
 }
 
 /// The centres of the best of `restarts` runs of Lloyd's iteration from k-means++ seeds.
-inline RowMatrix<float> best_centers(const RowMatrix<float>& rows, Span<const double> weights,
-                                     Index count, int restarts, double settled, Run& run) {
+inline Block<float> best_centers(const RowMatrix<float>& rows, Span<const double> weights,
+                                 Index count, int restarts, double settled, Run& run) {
   Array<RowMatrix<float>> centers(restarts);
   Array<double> costs(restarts);
   run.parallel_for(restarts, 1, Until{0.6}, [&](Index r, Index) {
@@ -82,8 +82,8 @@ struct KMeans {
     if (restarts < 1) detail::fail("KMeans::restarts is ", restarts, "; it must be at least 1");
     Run& run = embedding.run;
     const detail::Sample sample = detail::sample_of(embedding.solved, embedding.clusters, run);
-    const RowMatrix<float> rows = detail::rows_at(embedding.rows, sample.vertices);
-    RowMatrix<float> best =
+    const detail::Block<float> rows = detail::rows_at(embedding.rows, sample.vertices);
+    detail::Block<float> best =
         detail::best_centers(rows, sample.weights, embedding.clusters, restarts, 0, run);
     return detail::to_vector(
         detail::lloyd(embedding.rows, embedding.weights, best, 100, 2e-4, run));

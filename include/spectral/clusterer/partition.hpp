@@ -26,7 +26,7 @@ class Partition {
         clusters_(count),
         listed_(graph.size()) {
     const RowMatrix<double> zero = RowMatrix<double>::Zero(count, 4);
-    const RowMatrix<double> totals = run.parallel_sum(
+    const Block<double> totals = run.parallel_sum(
         graph.size(), graph.grain(), zero, [&](Index begin, Index end, RowMatrix<double>& sums) {
       for (Index i = begin; i < end; ++i) {
         const double cut = leaving(i);
@@ -114,7 +114,7 @@ class Partition {
   /// Merges clusters until `count` are left: first each that has fewer than `least` points into
   /// the larger one it is best linked to, then always the pair that lowers the normalised cut most.
   void merge_down_to(int count, double least) {
-    RowMatrix<double> between = measure_cuts();
+    Block<double> between = measure_cuts();
     Array<int> target = sequence(clusters_.size());
     Array<int> alive = target;
     while (alive.size() > count) {
@@ -139,9 +139,9 @@ class Partition {
 
   /// Sets the cuts afresh, as updates lose tiny ones to rounding, and returns the weight between
   /// each two clusters.
-  RowMatrix<double> measure_cuts() {
+  Block<double> measure_cuts() {
     const RowMatrix<double> zero = RowMatrix<double>::Zero(clusters_.size(), clusters_.size());
-    RowMatrix<double> between =
+    Block<double> between =
         run_.parallel_sum(border_.size(), graph_.grain() + zero.size() / 4, zero,
                           [&](Index begin, Index end, RowMatrix<double>& sums) {
       for (Index at = begin; at < end; ++at) {

@@ -19,7 +19,7 @@ struct PivotedQr {
       lengths[i] = detail::leverage(embedding.solved, i, embedding.clusters);
     }
     const detail::Array<int> pivots = detail::pivot_rows(embedding.rows, lengths, embedding.run);
-    const RowMatrix<float> axes = detail::nearest_axes(detail::rows_at(embedding.rows, pivots));
+    const detail::Block<float> axes = detail::nearest_axes(detail::rows_at(embedding.rows, pivots));
     return detail::to_vector(detail::along_axes(embedding.rows, axes, true, embedding.run));
   }
 };

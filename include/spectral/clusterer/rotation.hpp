@@ -8,10 +8,10 @@
 namespace spectral::detail {
 
 /// The orthonormal rows nearest to those of a square matrix: (A A')^-1/2 A, its polar factor.
-inline RowMatrix<float> nearest_axes(const RowMatrix<float>& directions) {
-  const RowMatrix<double> a = directions.cast<double>();
+inline Block<float> nearest_axes(const RowMatrix<float>& directions) {
+  const Block<double> a = directions.cast<double>();
   const SymmetricEigen<double> gram = symmetric_eigen(product(strided(a), strided(a).transposed()));
-  RowMatrix<double> turned = product(strided(gram.vectors).transposed(), strided(a));
+  Block<double> turned = product(strided(gram.vectors).transposed(), strided(a));
   const double least = 1e-15 * gram.values[a.rows() - 1];
   for (Index j = 0; j < a.rows(); ++j) {
     turned.row(j) *= gram.values[j] > least ? 1 / std::sqrt(gram.values[j]) : 0;
@@ -22,10 +22,10 @@ inline RowMatrix<float> nearest_axes(const RowMatrix<float>& directions) {
 /// For each row, the axis along which it reaches farthest; with `either_way`, in either direction.
 inline Array<int> along_axes(const RowMatrix<float>& rows, const RowMatrix<float>& axes,
                              bool either_way, Run& run) {
-  const RowMatrix<float> columns = padded(strided(axes).transposed());
+  const Block<float> columns = padded(strided(axes).transposed());
   Array<int> labels(rows.rows());
   run.parallel_for(rows.rows(), matching_grain(rows, axes.rows()), [&](Index begin, Index end) {
-    RowMatrix<float> reach(end - begin, columns.cols());
+    Block<float> reach(end - begin, columns.cols());
     multiply(rows_of(rows, begin, end), columns.data(), reach.data(), reach.cols());
     if (either_way) reach = reach.cwiseAbs();
     for (Index r = 0; r < reach.rows(); ++r) {
@@ -43,7 +43,7 @@ inline Array<int> pivot_rows(const RowMatrix<float>& rows, Span<const double> le
   const auto scale = [&](Index i) { return lengths.empty() ? 1 : lengths[i] * lengths[i]; };
   Array<double> left(rows.rows());
   for (Index i = 0; i < rows.rows(); ++i) left[i] = scale(i) * rows.row(i).squaredNorm();
-  RowMatrix<float> basis(width, width);
+  Block<float> basis(width, width);
   Array<int> pivots;
   for (Index j = 0; j < width; ++j) {
     pivots.push_back(static_cast<int>(std::max_element(left.begin(), left.end()) - left.begin()));

@@ -30,7 +30,7 @@ class Length {
   /// A positive number. `field` names it in errors.
   double resolve(Geometry& geometry, std::string_view field) const {
     if (const auto* value = std::get_if<double>(&choice_)) {
-      if (!(*value > 0 && std::isfinite(*value))) {
+      if (!detail::is_finite(*value) || *value <= 0) {
         detail::fail(field, " is ", *value, "; it must be positive and finite");
       }
       return *value;

@@ -57,7 +57,7 @@ class Neighbors {
       return detail::checked_neighbors(*count, most, field);
     }
     if (const auto* rule = std::get_if<Fraction>(&choice_)) {
-      if (!(rule->share > 0 && rule->share <= 1)) {
+      if (!detail::is_within(rule->share, 0, 1) || rule->share == 0) {
         detail::fail(field, " is Fraction{", rule->share, "}; it must be above 0 and at most 1");
       }
       return std::min(most,

@@ -14,7 +14,7 @@ struct Grouping {
   /// The anchors whose piece has another label, or whose ties could not be met.
   Array<int> objectors{};
   /// Of each piece to each centre: half of minus the squared distance, up to a constant.
-  RowMatrix<float> nearness{};
+  Block<float> nearness{};
   double merit = 0;
 };
 
@@ -82,7 +82,7 @@ class AnchoredMeans {
     Array<float> anchors(count, 0.0F);
     for (Index p = 0; p < shares_.size(); ++p) volumes[grouping.labels[p]] += shares_[p];
     for (Index a = 0; a < ties_.rows.size() && pull > 0; ++a) ++anchors[grouping.wanted[a]];
-    RowMatrix<float> mix = RowMatrix<float>::Zero(shares_.size(), count);
+    Block<float> mix = RowMatrix<float>::Zero(shares_.size(), count);
     for (Index p = 0; p < shares_.size(); ++p) {
       const int c = grouping.labels[p];
       mix(p, c) = static_cast<float>(shares_[p] / volumes[c]) * (anchors[c] > 0 ? 1 - pull : 1);
@@ -129,7 +129,7 @@ class AnchoredMeans {
 
   // The sum of the Jaccard distances from each approved cluster to the one most like it.
   [[nodiscard]] double disturbance(const Grouping& grouping) const {
-    RowMatrix<double> both = RowMatrix<double>::Zero(approved_.size(), grouping.clusters);
+    Block<double> both = RowMatrix<double>::Zero(approved_.size(), grouping.clusters);
     Array<double> before(approved_.size(), 0.0);
     Array<double> after(grouping.clusters, 0.0);
     for (Index p = 0; p < shares_.size() && !approved_.empty(); ++p) {
@@ -175,7 +175,7 @@ class AnchoredMeans {
   const Pieces& pieces_;
   const Ties& ties_;
   Array<double> shares_;
-  RowMatrix<float> likeness_;
+  Block<float> likeness_;
   Array<std::uint8_t> approved_;  // for each first cluster, whether nothing objects to it
   double common_ = 0;             // the squared length of the mean of all pieces
 };

@@ -76,7 +76,7 @@ class Linkage {
 /// `least` and the pair belongs together. Returns whether `most` forced a merge.
 inline bool merge_by_table(Linkage& linkage, int least, int most, Run& run) {
   const int count = linkage.count();
-  RowMatrix<double> apart = allocate<double>(count, count);
+  Block<double> apart = allocate<double>(count, count);
   run.parallel_for(count, 8, [&](Index begin, Index end) {
     for (auto a = static_cast<int>(begin); a < end; ++a) {
       for (int b = 0; b < a; ++b) apart(a, b) = apart(b, a) = linkage.mean_distance(a, b);

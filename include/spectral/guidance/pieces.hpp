@@ -97,10 +97,9 @@ inline Pieces pieces_of(Graph graph, Array<int> labels, int clusters, int wanted
 /// The cosines between the pieces in an embedding where mode j of the random walk is scaled by
 /// 1 / (lambda_j + e), plus a little for sharing a cluster. `shares` are the pieces' parts of the
 /// volume. e is at least the eigenvalue of a cut that counts as free.
-inline RowMatrix<float> likeness_of(const Pieces& pieces, const Array<double>& shares,
-                                    int clusters) {
+inline Block<float> likeness_of(const Pieces& pieces, const Array<double>& shares, int clusters) {
   const int count = pieces.graph.size();
-  RowMatrix<double> laplacian = RowMatrix<double>::Zero(count, count);
+  Block<double> laplacian = RowMatrix<double>::Zero(count, count);
   for (int p = 0; p < count; ++p) {
     pieces.graph.for_each_neighbor(p, [&](int q, double weight) {
       laplacian(p, q) = -weight / std::sqrt(pieces.volumes[p]) / std::sqrt(pieces.volumes[q]);
@@ -115,7 +114,7 @@ inline RowMatrix<float> likeness_of(const Pieces& pieces, const Array<double>& s
       modes.vectors(p, j) *= fading / (modes.values[j] + fading) / std::sqrt(shares[p]);
     }
   }
-  RowMatrix<double> dots = product(strided(modes.vectors), strided(modes.vectors).transposed());
+  Block<double> dots = product(strided(modes.vectors), strided(modes.vectors).transposed());
   Array<double> lengths;  // less the constant mode, whose part in each product is 1
   for (int p = 0; p < count; ++p) lengths.push_back(std::sqrt(std::max(dots(p, p) - 1, 1e-9)));
   double within = 0;
@@ -128,7 +127,7 @@ inline RowMatrix<float> likeness_of(const Pieces& pieces, const Array<double>& s
       together += both;
     }
   }
-  RowMatrix<float> likeness(count, count);
+  Block<float> likeness(count, count);
   for (int p = 0; p < count; ++p) {
     for (int q = 0; q < count; ++q) {
       const double same = (pieces.labels[p] == pieces.labels[q] ? 1 : 0) - together;

@@ -21,7 +21,7 @@ namespace detail {
 
 /// Throws if a policy made a bad pencil, and makes the mass positive.
 inline Pencil checked(Pencil pencil, const Graph& graph) {
-  if (!(pencil.shift >= 0 && pencil.shift < unlimited)) {
+  if (!is_finite(pencil.shift) || pencil.shift < 0) {
     fail("Pencil::shift is ", pencil.shift, "; it must be finite and not negative");
   }
   if (pencil.mass.size() != graph.size()) {
@@ -31,7 +31,7 @@ inline Pencil checked(Pencil pencil, const Graph& graph) {
   const double mean = pencil.mass.sum() / graph.size();
   for (Index i = 0; i < graph.size(); ++i) {
     double& mass = pencil.mass[i];
-    if (!(mass >= 0 && mass < unlimited)) {
+    if (!is_finite(mass) || mass < 0) {
       fail("Pencil::mass[", i, "] is ", mass, "; it must be finite and not negative");
     }
     mass = mass > 0 ? std::max({mass, 1e-305, 1e-305 * mean}) : (mean > 0 ? mean : 1);

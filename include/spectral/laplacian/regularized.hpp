@@ -13,7 +13,7 @@ struct RegularizedLaplacian {
 
   [[nodiscard]] Pencil pencil(const Graph& graph) const {
     const double shift = tau.value_or(graph.degrees().mean());
-    if (!(shift >= 0 && std::isfinite(shift))) {
+    if (!detail::is_finite(shift) || shift < 0) {
       detail::fail("RegularizedLaplacian::tau is ", shift, "; it must be finite and not negative");
     }
     return {.shift = shift, .mass = graph.degrees().array() + shift, .unit_rows = true};

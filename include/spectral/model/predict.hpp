@@ -92,6 +92,7 @@ Prediction predict(const Trained<Scalar>& model, const NewPoints<Scalar>& points
   // An empty row is not searched for. It keeps these values, as it would in a fit.
   const auto rows = static_cast<std::size_t>(size);
   const int lent = Span<const int>(model.result.labels)[space.rows()[0]];
+  run.hold_memory(9.0 * static_cast<double>(size));
   Prediction prediction{std::vector<int>(rows, lent), std::vector<float>(rows), {}};
   Array<std::uint8_t> distant(size, 1);
   const Span<int> labels(prediction.labels);

@@ -148,7 +148,7 @@ class Decomposition {
       pairs.nullity = eligible_;
     }
     if (!kept_) return;
-    RowMatrix<double> all = allocate<double>(kept_->stand_in.size(), pairs.vectors.cols());
+    Block<double> all = allocate<double>(kept_->stand_in.size(), pairs.vectors.cols());
     for (Index i = 0; i < all.rows(); ++i) {
       std::copy_n(&pairs.vectors(kept_->stand_in[i], 0), all.cols(), &all(i, 0));
     }

@@ -36,13 +36,15 @@ inline void complete(const Embedding& embedding, const Array<int>& first_copy, A
   for (Index i = 0; i < first_copy.size(); ++i) labels[i] = labels[first_copy[i]];
 }
 
-/// The first `count` eigenvectors under the caller's row numbers, optionally with unit rows.
+/// The first `count` eigenvectors under the caller's row numbers, optionally with unit rows. The
+/// caller counts their memory.
 template <class Scalar>
 RowMatrix<Scalar> eigenvector_rows(const Decomposition& decomposition, Index count, bool unit,
                                    Run& run) {
   const SolvedGraph& solved = decomposition.solved();
   const Array<int>& vertex_of_row = decomposition.vertex_of_row();
-  RowMatrix<Scalar> rows = allocate<Scalar>(vertex_of_row.size(), count);
+  RowMatrix<Scalar> rows(vertex_of_row.size(), count);
+  prefer_huge_pages(rows.data(), static_cast<std::size_t>(rows.size()) * sizeof(Scalar));
   // On a vertex of tiny degree, an eigenvector of L_rw may be too large for a float.
   static constexpr double most = std::numeric_limits<Scalar>::max();
   run.parallel_for(rows.rows(), grain_for(count), [&](Index begin, Index end) {
@@ -103,6 +105,8 @@ Result<Scalar> labeled(const Decomposition& decomposition, const ClusterCount& c
   const int k = guided.clusters;
 
   const auto rows = static_cast<std::size_t>(vertex_of_row.size());
+  run.hold_memory(static_cast<double>(rows) *
+                  (8.0 + static_cast<double>(std::min(k, pairs.count)) * sizeof(Scalar)));
   Result<Scalar> result{.labels = std::vector<int>(rows),
                         .clusters = k,
                         .eigenvalues = pairs.values.head(pairs.count).cast<Scalar>(),

@@ -49,7 +49,7 @@ inline Array<float> confidences(const Embedding& embedding, const Array<int>& la
   const RowMatrix<float>& rows = embedding.rows;
   Array<float> confidence(rows.rows(), 1.0F);
   if (embedding.clusters == 1) return confidence;
-  RowMatrix<float> centers = RowMatrix<float>::Zero(embedding.clusters, rows.cols());
+  Block<float> centers = RowMatrix<float>::Zero(embedding.clusters, rows.cols());
   move_to_means(rows, embedding.weights, labels, centers, embedding.run);
   const Centers table(centers);
   embedding.run.parallel_for(rows.rows(), matching_grain(rows, embedding.clusters),

@@ -6,6 +6,7 @@
 
 #include "spectral/concepts.hpp"
 #include "spectral/geometry/neighbors.hpp"
+#include "spectral/graph/checks.hpp"
 #include "spectral/kernel/pair_kernel.hpp"
 
 namespace spectral::detail {
@@ -68,7 +69,7 @@ Similarity bind_weights(const P& kernel, const Geometry& geometry) {
       } else {
         values[t] = static_cast<double>(kernel.weight(values[t]));
       }
-      if (!(values[t] >= 0 && values[t] <= 1e290)) {
+      if (!is_within(values[t], 0, heaviest_weight)) {
         fail("the kernel gave ", values[t], " for rows ", first, " and ", second,
              "; a weight must be finite and not negative");
       }

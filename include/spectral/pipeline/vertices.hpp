@@ -21,7 +21,7 @@ inline Eigen::VectorXd vertex_weights(const Array<int>& vertex_of_row, int verti
   Eigen::VectorXd sums = Eigen::VectorXd::Zero(vertices);
   for (Index row = 0; row < vertex_of_row.size(); ++row) {
     const double weight = given.empty() ? 1 : given[row];
-    if (!(weight >= 1e-30 && weight <= 1e30)) {
+    if (!is_within(weight, 1e-30, 1e30)) {
       fail("Options::weights[", row, "] is ", weight, "; it must be positive, from 1e-30 to 1e30");
     }
     if (!std::binary_search(empty_rows.begin(), empty_rows.end(), row)) {
@@ -84,7 +84,7 @@ class Vertices {
       double heaviest = 0;
       built.for_each_neighbor(of_row_[row], [&](int j, double weight) {
         heaviest = std::max(heaviest, weight);
-        if (row == rows[0]) column.push_back({geometry().row(j), weight});
+        if (row == rows[0]) column.push_back({copies[j][0], weight});
       });
       for (const int other : row == rows[0] ? rows.slice(1, rows.size()) : rows.slice(0, 1)) {
         column.push_back({other, heaviest > 0 ? heaviest : 1});

@@ -25,8 +25,8 @@ inline bool has_cheap_threshold(const Graph& graph, Span<const int> members,
 
   // For each level: the volume, its change in the cut, and the sums for the Rayleigh quotient.
   const RowMatrix<double> zero = RowMatrix<double>::Zero(levels + 1, 5);
-  const RowMatrix<double> sums = run.parallel_sum(
-      members.size(), graph.grain(), zero, [&](Index begin, Index end, RowMatrix<double>& part) {
+  const Block<double> sums = run.parallel_sum(members.size(), graph.grain(), zero,
+                                              [&](Index begin, Index end, RowMatrix<double>& part) {
     for (const int i : members.slice(begin, end)) {
       const double own = place[i];
       const auto level = static_cast<Index>(own);
@@ -88,7 +88,7 @@ inline bool are_one_group(const SolvedGraph& solved, Span<const int> labels, int
                           Run& run) {
   const RowMatrix<double>& vectors = solved.pairs.vectors;
   Array<int> members;
-  RowMatrix<double> sums = RowMatrix<double>::Zero(2, vectors.cols());
+  Block<double> sums = RowMatrix<double>::Zero(2, vectors.cols());
   std::array<double, 2> masses{};
   for (int i = 0; i < labels.size(); ++i) {
     if ((labels[i] != a && labels[i] != b) || solved.is_stray(i)) continue;
@@ -106,7 +106,7 @@ inline bool are_one_group(const SolvedGraph& solved, Span<const int> labels, int
       sides.push_back(labels[i] == a ? 0 : 1);
       weights.push_back(points_at(solved.graph, i));
     }
-    const RowMatrix<double> rows = coordinates_at(*points, sample);
+    const Block<double> rows = coordinates_at(*points, sample);
     const Profile profile = Profiles(rows, weights, sides, 2).between(0, 1, 1, false);
     if (profile.valley) return false;
     if (profile.side_by_side() && has_shapes(solved.graph)) return true;
@@ -145,10 +145,10 @@ inline int count_communities(const SolvedGraph& solved, Run& run) {
   // As u' W u = (1 - lambda) I and u' (D + shift) u = I, only u' u is still to be measured.
   const Index width = u.cols();
   const RowMatrix<double> zero = RowMatrix<double>::Zero(width, width);
-  RowMatrix<double> hessian =
+  Block<double> hessian =
       run.parallel_sum(u.rows(), 256, zero, [&](Index begin, Index end, RowMatrix<double>& part) {
     for (Index first = begin; first < end; first += 256) {
-      RowMatrix<double> rows = u.middleRows(first, std::min<Index>(256, end - first));
+      Block<double> rows = u.middleRows(first, std::min<Index>(256, end - first));
       for (Index i = 0; i < rows.rows(); ++i)
         rows.row(i) *= solved.is_stray(first + i) ? 0 : 1 / std::sqrt(per_edge);
       part += product(strided(rows).transposed(), strided(rows));

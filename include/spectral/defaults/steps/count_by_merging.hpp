@@ -16,7 +16,7 @@ inline Array<double> coarse_spectrum(const MergeTree::Coarse& coarse, double shi
     const double mass = coarse.weights.row(i).sum() + shift * coarse.points[i];
     scale[i] = mass > 0 ? 1 / std::sqrt(mass) : 0;
   }
-  RowMatrix<double> walk = coarse.weights;
+  Block<double> walk = coarse.weights;
   for (Index at = 0; at < walk.size(); ++at)
     walk(at) = walk(at) * scale[at / size] * scale[at % size];
   const Eigen::VectorXd rising = symmetric_eigen(walk).values;
@@ -38,7 +38,7 @@ inline ChosenCount count_by_merging(const MergeTree::Coarse& coarse, const Count
   const double price =
       std::clamp(std::sqrt(graph.size() / points_at_unit_price), least_cut_price, most_cut_price);
 
-  RowMatrix<double> between = coarse.weights / coarse.weights.sum();
+  Block<double> between = coarse.weights / coarse.weights.sum();
   Eigen::VectorXd shares = between.rowwise().sum();
   std::vector<Candidate> candidates;
   bool clear_beyond = false;

@@ -32,10 +32,10 @@ inline Block<float> evened_rows(const SolvedGraph& solved, int k, int width, Run
   const RowMatrix<double> zero = RowMatrix<double>::Zero(padded_width, padded_width);
   constexpr Index batch = 256;
   for (int step = 0; step < tuning::evening_steps; ++step) {
-    const RowMatrix<double> gram =
+    const Block<double> gram =
         run.parallel_sum(n, batch, zero, [&](Index begin, Index end, RowMatrix<double>& sum) {
-      RowMatrix<float> weighted(batch, padded_width);
-      RowMatrix<float> part(padded_width, padded_width);
+      Block<float> weighted(batch, padded_width);
+      Block<float> part(padded_width, padded_width);
       for (Index first = begin; first < end; first += batch) {
         const Index count = std::min(batch, end - first);
         for (Index i = 0; i < count; ++i) {
@@ -50,7 +50,7 @@ inline Block<float> evened_rows(const SolvedGraph& solved, int k, int width, Run
     });
     // Only the rows' directions and distances matter, so they may end up turned to the axes.
     const SymmetricEigen<double> axes = symmetric_eigen<double>(gram.topLeftCorner(width, width));
-    RowMatrix<float> whiten = RowMatrix<float>::Zero(padded_width, padded_width);
+    Block<float> whiten = RowMatrix<float>::Zero(padded_width, padded_width);
     for (Index j = 0; j < width; ++j) {
       const double scale =
           std::pow(std::max(axes.values[j] / axes.values[width - 1], 1e-6), -rate / 2);
@@ -58,7 +58,7 @@ inline Block<float> evened_rows(const SolvedGraph& solved, int k, int width, Run
         whiten(i, j) = static_cast<float>(scale * axes.vectors(i, j));
     }
     run.parallel_for(n, graph.grain(), [&](Index begin, Index end) {
-      RowMatrix<float> moved(end - begin, padded_width);
+      Block<float> moved(end - begin, padded_width);
       walk.apply(rows, begin, end, moved.data());
       moved = rows.middleRows(begin, end - begin) - moved;
       multiply(strided(moved), whiten.data(), &next(begin, 0), padded_width);

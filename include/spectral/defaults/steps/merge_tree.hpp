@@ -18,7 +18,7 @@ class MergeTree {
  public:
   /// A graph of a few groups: the weight between each two, and within each on the diagonal.
   struct Coarse {
-    RowMatrix<double> weights;
+    Block<double> weights;
     Array<double> points;
   };
 

@@ -109,7 +109,7 @@ class SmallGroups {
   // The dearest cut between two clusters, if they are one group.
   [[nodiscard]] std::optional<Cut> needless_cut(const Array<int>& labels) const {
     Partition partition(solved_.graph, labels, clusters_, run_);
-    const RowMatrix<double> between = partition.measure_cuts();
+    const Block<double> between = partition.measure_cuts();
     const double least = tiny() * points_in(solved_.graph);
     Cut dearest{0, 0, 0};
     for (int a = 0; a < clusters_; ++a) {

@@ -74,7 +74,7 @@ class StraightCuts {
 
   /// Whether the cuts that were found divide one of these clusters, or take a whole one for two.
   [[nodiscard]] bool differ_from(Span<const int> labels) const {
-    RowMatrix<double> common = RowMatrix<double>::Zero(centers_.rows(), centers_.rows());
+    Block<double> common = RowMatrix<double>::Zero(centers_.rows(), centers_.rows());
     for (Index s = 0; s < labels_.size(); ++s)
       common(labels[sample_.vertices[s]], labels_[s]) += sample_.weights[s];
     const double kept = 1 - tuning::real_difference;
@@ -91,8 +91,7 @@ class StraightCuts {
     Array<int> labels = sequence(points_.size());
     const Centers table(centers_);
     run_.parallel_for(labels.size(), 1024, [&](Index begin, Index end) {
-      const RowMatrix<float> rows =
-          scaled_at(Span<const int>(labels).slice(begin, end)).cast<float>();
+      const Block<float> rows = scaled_at(Span<const int>(labels).slice(begin, end)).cast<float>();
       table.match(strided(rows),
                   [&](Index r, const Centers::Match& match) { labels[begin + r] = match.center; });
     });
@@ -102,7 +101,7 @@ class StraightCuts {
  private:
   bool run_k_means(int count) {
     if (rows_.rows() < 2 * Index{count} || !(unit_ > 0)) return false;
-    const RowMatrix<float> rows = rows_.cast<float>();
+    const Block<float> rows = rows_.cast<float>();
     centers_ = seeded_centers(rows, sample_.weights, count, Random(run_.options().seed, count), run_);
     labels_ = lloyd(rows, sample_.weights, centers_, tuning::quick_steps, 0, run_);
     return true;
@@ -120,8 +119,8 @@ class StraightCuts {
     return best.second;
   }
 
-  [[nodiscard]] RowMatrix<double> scaled_at(Span<const int> chosen) const {
-    RowMatrix<double> rows = coordinates_at(points_, chosen);
+  [[nodiscard]] Block<double> scaled_at(Span<const int> chosen) const {
+    Block<double> rows = coordinates_at(points_, chosen);
     for (Index s = 0; s < rows.rows(); ++s) rows.row(s) = (rows.row(s) - origin_) / unit_;
     return rows;
   }
@@ -131,8 +130,8 @@ class StraightCuts {
   Eigen::RowVectorXd origin_;
   double unit_ = 1;
   Sample sample_;
-  RowMatrix<double> rows_;
-  RowMatrix<float> centers_;
+  Block<double> rows_;
+  Block<float> centers_;
   Array<int> labels_;
 };
 

@@ -43,7 +43,7 @@ class TrialLabeling {
     Array<double> lengths;
     for (const int vertex : sample.vertices) lengths.push_back(leverage(solved, vertex, count));
     const Array<int> pivots = pivot_rows(rows_, lengths, run);
-    RowMatrix<float> directions = rows_at(rows_, pivots);
+    Block<float> directions = rows_at(rows_, pivots);
     const double longest = lengths[pivots[0]];
     for (int c = 0; c < count; ++c) {
       directions.row(c) *= static_cast<float>(lengths[pivots[c]] / longest);
@@ -95,12 +95,12 @@ class TrialLabeling {
   /// Labels for all vertices, after up to `steps` more of k-means on them.
   [[nodiscard]] Array<int> labels_for_all(int steps) const {
     if (sample_->vertices.size() == solved_->graph.size()) return labels_;
-    RowMatrix<float> centers = centers_;
+    Block<float> centers = centers_;
     return lloyd(unit_rows({}), solved_->weights(), centers, steps, tuning::settled_share, *run_);
   }
 
  private:
-  [[nodiscard]] RowMatrix<float> unit_rows(Span<const int> chosen) const {
+  [[nodiscard]] Block<float> unit_rows(Span<const int> chosen) const {
     return embedded_rows(solved_->pairs.vectors, chosen, scales_, true, *run_);
   }
 
@@ -114,8 +114,8 @@ class TrialLabeling {
   const Sample* sample_;
   Run* run_;
   Eigen::VectorXd scales_;
-  RowMatrix<float> rows_;
-  RowMatrix<float> centers_;
+  Block<float> rows_;
+  Block<float> centers_;
   Array<int> labels_;
 };
 

@@ -157,7 +157,7 @@ class Profiles {
   /// Calls `visit(a, b)` for the pairs of clusters that no third lies between, until it says false.
   void for_each_adjacent(Callback<bool(int, int)> visit) const {
     const int count = members_.size();
-    RowMatrix<double> apart(count, count);
+    Block<double> apart(count, count);
     for (Index at = 0; at < apart.size(); ++at)
       apart(at) = (means_.row(at / count) - means_.row(at % count)).squaredNorm();
     for (int a = 0; a < count; ++a) {
@@ -184,13 +184,13 @@ class Profiles {
   const RowMatrix<double>& rows_;
   Span<const double> weights_;
   Groups members_;
-  RowMatrix<double> means_;
+  Block<double> means_;
   Array<double> sizes_;
 };
 
 /// The coordinates of some points, a row each.
-inline RowMatrix<double> coordinates_at(const Space& space, Span<const int> chosen) {
-  RowMatrix<double> rows(chosen.size(), space.columns());
+inline Block<double> coordinates_at(const Space& space, Span<const int> chosen) {
+  Block<double> rows(chosen.size(), space.columns());
   for (Index s = 0; s < chosen.size(); ++s) space.read(chosen[s], &rows(s, 0));
   return rows;
 }

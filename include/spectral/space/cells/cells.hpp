@@ -58,8 +58,8 @@ class Cells {
   [[nodiscard]] const Codes::Block& codes(Index cell) const { return blocks_[cell]; }
 
   /// Lower bounds on the squared distances from each of `points` to each centre, scaled.
-  [[nodiscard]] RowMatrix<float> center_bounds(Addresses points) const {
-    RowMatrix<float> bounds(points.size(), count());
+  [[nodiscard]] Block<float> center_bounds(Addresses points) const {
+    Block<float> bounds(points.size(), count());
     Codes codes(divide_up(points.size(), panel_size), dimensions(), Precision::shorts);
     Tile tile(center_block_, dimensions(), Precision::shorts, true);
     tile.face(codes.write(0, points, origin_.data(), scaler_));

@@ -14,7 +14,7 @@ inline Array<int> split_group(Addresses points, const Scaler& scaler, Index larg
       static_cast<int>(std::clamp<Index>(divide_up(3 * points.size(), 2 * largest), 2, 16));
   const Array<double> origin = scaler.middle(points);
   const auto gather = [&](Addresses chosen, float* norms) {
-    RowMatrix<float> rows(chosen.size(), scaler.dimensions());
+    Block<float> rows(chosen.size(), scaler.dimensions());
     scaler.shift(chosen, origin.data(), rows.data(), rows.cols(), norms);
     return rows;
   };
@@ -24,7 +24,7 @@ inline Array<int> split_group(Addresses points, const Scaler& scaler, Index larg
     sample.push_back(points[i]);
   }
   Array<float> sampled(sample.size());
-  RowMatrix<float> training = gather(sample, sampled.data());
+  Block<float> training = gather(sample, sampled.data());
   // A point far beyond the others would drag its cell's centre away, and leave all codes there
   // coarse. Such points get a part for each factor of 16 in distance.
   Array<double> sizes(sampled.size());
@@ -36,14 +36,14 @@ inline Array<int> split_group(Addresses points, const Scaler& scaler, Index larg
   for (Index r = 0; r < sampled.size(); ++r) {
     if (remoteness(sampled[r]) > 0) std::fill_n(&training(r, 0), training.cols(), 0.0F);
   }
-  RowMatrix<float> centers = rows_at(training, random.sample(training.rows(), branches));
+  Block<float> centers = rows_at(training, random.sample(training.rows(), branches));
   lloyd(training, {}, centers, 3, 0, run);
 
   const Centers table(centers);
   Array<int> part_of(points.size());
   run.parallel_for(points.size(), 64, [&](Index begin, Index end) {
     Array<float> norms(end - begin);
-    const RowMatrix<float> rows = gather(points.slice(begin, end), norms.data());
+    const Block<float> rows = gather(points.slice(begin, end), norms.data());
     table.match(strided(rows), [&](Index r, const Centers::Match& match) {
       const int remote = remoteness(norms[r]);
       part_of[begin + r] = remote > 0 ? branches + remote : match.center;

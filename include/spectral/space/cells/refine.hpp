@@ -13,7 +13,7 @@ inline double share_nearby(const Cells& cells, Span<const int> sample, const Nei
   const auto cell_of = [&](int point) { return cells.cell_at(cells.place_of(point)); };
   Array<Address> homes;
   for (const int point : sample) homes.push_back(cells.center(cell_of(point)));
-  const RowMatrix<float> apart = cells.center_bounds(homes);
+  const Block<float> apart = cells.center_bounds(homes);
   Index nearby = 0;
   for (Index s = 0; s < sample.size(); ++s) {
     const float* row = &apart(s, 0);
