@@ -71,7 +71,8 @@ std::string broken_promise(const Result<Scalar>& result, int rows) {
   if (values.size() < solved) return concat("only ", values.size(), " eigenvalues");
   if (!values.allFinite() || values[0] < 0) return "an eigenvalue is negative or not finite";
   if (!std::is_sorted(values.data(), values.data() + values.size())) return "unsorted eigenvalues";
-  if (result.embedding.rows() != rows || result.embedding.cols() != solved) return "embedding's shape";
+  if (result.embedding.rows() != rows || result.embedding.cols() != solved)
+    return "embedding's shape";
   if (!result.embedding.allFinite()) return "the embedding is not finite";
 
   if (std::ssize(result.confidence) != rows)

@@ -53,7 +53,8 @@ inline void try_straight_cuts(const SolvedGraph& solved, Labeling& labeling, int
   if (cuts.find(k)) {
     if (!cuts.differ_from(labeling.of)) return;
     const Partition rival(solved.graph, cuts.labels(), k, run);
-    if (rival.smallest() < least * points_in(solved.graph)) return small.offer(rival.labels(), k, true);
+    if (rival.smallest() < least * points_in(solved.graph))
+      return small.offer(rival.labels(), k, true);
     labeling = {rival.labels(), true};
   } else if (!labeling.clear) {
     for (const int cell : cuts.find_islands(k + tuning::spare_centers)) {

@@ -151,8 +151,8 @@ inline constexpr double far_ratio = 4;
 inline constexpr double real_difference = 0.1;
 /// A cut is cheap if it lies less than this far from the eigenvalue towards the cost of halving a
 /// Gaussian, on a logarithmic scale. Sharp weights make cuts ragged and cheap in shapes, and in a
-/// part of the graph a vector is no eigenvector, so its cuts beat it. Among n points chance brings it nearer by `chance_cut` / sqrt
-/// n.
+/// part of the graph a vector is no eigenvector, so its cuts beat it. Among n points chance brings
+/// it nearer by `chance_cut` / sqrt n.
 inline constexpr double cheap_cut = 0.78;
 inline constexpr double cheap_cut_in_shapes = 0.55;
 inline constexpr double cheap_cut_in_part = 0.42;

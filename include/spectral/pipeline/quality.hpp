@@ -41,8 +41,10 @@ inline Array<float> confidences_by_vote(const Graph& graph, const Array<int>& la
 /// By the embedding, unless that cannot tell the clusters apart.
 inline Array<float> confidences(const Embedding& embedding, const Array<int>& labels) {
   const SolvedGraph& solved = embedding.solved;
-  bool blind = embedding.rows.cols() < embedding.clusters || solved.pairs.nullity > embedding.clusters;
-  for (Index i = 0; i < labels.size() && solved.has_strays(); ++i) blind = blind || labels[i] != labels[solved.host(i)];
+  bool blind =
+      embedding.rows.cols() < embedding.clusters || solved.pairs.nullity > embedding.clusters;
+  for (Index i = 0; i < labels.size() && solved.has_strays(); ++i)
+    blind = blind || labels[i] != labels[solved.host(i)];
   if (blind) {
     return confidences_by_vote(embedding.solved.graph, labels, embedding.clusters, embedding.run);
   }

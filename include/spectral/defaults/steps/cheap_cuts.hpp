@@ -13,7 +13,8 @@ namespace spectral::detail {
 
 /// Whether some threshold on a smooth function of the vertices is a cheap cut. Its Rayleigh
 /// quotient is lambda; the cheapest cut costs about lambda if it parts two clusters, and 2 acos(1 -
-/// lambda) / pi if it halves a Gaussian of any shape. `usual` says how near the first it must be. Only `members` take part.
+/// lambda) / pi if it halves a Gaussian of any shape. `usual` says how near the first it must be.
+/// Only `members` take part.
 inline bool has_cheap_threshold(const Graph& graph, Span<const int> members,
                                 Span<const double> values, double usual, Run& run) {
   constexpr Index levels = 255;
@@ -79,7 +80,9 @@ inline bool has_cheap_cut(const SolvedGraph& solved, int j, Run& run) {
     members.push_back(i);
     values.push_back(pairs.vectors(i, j));
   }
-  return has_cheap_threshold(solved.graph, members, values, has_shapes(solved.graph) ? tuning::cheap_cut_in_shapes : tuning::cheap_cut, run);
+  return has_cheap_threshold(
+      solved.graph, members, values,
+      has_shapes(solved.graph) ? tuning::cheap_cut_in_shapes : tuning::cheap_cut, run);
 }
 
 /// Whether two clusters are halves of one group: the points show no valley between them, and the

@@ -79,9 +79,8 @@ inline Division judge_division(const SolvedGraph& solved, int k, Run& run) {
   // Eigenvectors are smooth functions of the points, so they can stand in for them.
   const Sample sample = sample_of(solved, k, run);
   const TrialLabeling trial(solved, sample, k, tuning::quick_steps, run);
-  const Block<double> rows = points != nullptr
-                                 ? coordinates_at(*points, sample.vertices)
-                                 : Block<double>(trial.sample_rows().cast<double>());
+  const Block<double> rows = points != nullptr ? coordinates_at(*points, sample.vertices)
+                                               : Block<double>(trial.sample_rows().cast<double>());
   const Profiles profiles(rows, sample.weights, trial.sample_labels(), k);
   const bool smooth = points != nullptr || is_dense(solved.graph);
   const double depth = smooth ? tuning::shallow_valley : tuning::deep_valley;

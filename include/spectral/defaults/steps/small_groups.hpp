@@ -10,7 +10,11 @@ class SmallGroups {
  public:
   /// Begins with the strays.
   SmallGroups(const SolvedGraph& solved, int clusters, Run& run)
-      : solved_(solved), run_(run), clusters_(clusters), single_(solved.graph.vertex_weights().size() > 0 ? solved.graph.vertex_weights().minCoeff() : 1) {
+      : solved_(solved),
+        run_(run),
+        clusters_(clusters),
+        single_(solved.graph.vertex_weights().size() > 0 ? solved.graph.vertex_weights().minCoeff()
+                                                         : 1) {
     const int last = std::min(solved.components.count(), solved.kept_components + clusters);
     if (solved.has_strays())
       offer_each(solved.components.of, solved.components.count(), solved.kept_components, last,
@@ -21,7 +25,9 @@ class SmallGroups {
   [[nodiscard]] double tiny() const { return tuning::tiny_share / clusters_; }
 
   /// Adds the tiny clusters of a labelling. `apart` vouches that they stand apart from the rest.
-  void offer(Span<const int> labels, int count, bool apart) { offer_each(labels, count, 0, count, apart); }
+  void offer(Span<const int> labels, int count, bool apart) {
+    offer_each(labels, count, 0, count, apart);
+  }
 
   /// Adds a group of any size that has a valley all around it.
   void offer_island(Span<const int> labels, int island) {
@@ -76,7 +82,8 @@ class SmallGroups {
   void add(Span<const int> members, double most, bool apart) {
     double size = 0;
     for (const int i : members) size += points_at(solved_.graph, i);
-    if (size < most && size >= tuning::least_group * single_) groups_.push_back({Array<int>(members), size, apart});
+    if (size < most && size >= tuning::least_group * single_)
+      groups_.push_back({Array<int>(members), size, apart});
   }
 
   void offer_each(Span<const int> labels, int count, int first, int last, bool apart) {

@@ -55,7 +55,9 @@ class StraightCuts {
     const Profiles profiles(rows_, sample_.weights, labels_, count);
     Array<std::uint8_t> joined(count, 0);
     profiles.for_each_adjacent([&](int a, int b) {
-      if ((joined[a] == 0 || joined[b] == 0) && !profiles.between(a, b, tuning::shallow_valley, false).valley) joined[a] = joined[b] = 1;
+      if ((joined[a] == 0 || joined[b] == 0) &&
+          !profiles.between(a, b, tuning::shallow_valley, false).valley)
+        joined[a] = joined[b] = 1;
       return true;
     });
     Array<int> islands;
@@ -68,7 +70,8 @@ class StraightCuts {
   /// Whether a cell holds most of one of these clusters.
   [[nodiscard]] bool is_among(int cell, Span<const int> labels, int count) const {
     Array<double> inside(count, 0.0);  // less what lies outside
-    for (Index s = 0; s < labels_.size(); ++s) inside[labels[sample_.vertices[s]]] += (labels_[s] == cell ? 1 : -1) * sample_.weights[s];
+    for (Index s = 0; s < labels_.size(); ++s)
+      inside[labels[sample_.vertices[s]]] += (labels_[s] == cell ? 1 : -1) * sample_.weights[s];
     return *std::max_element(inside.begin(), inside.end()) > 0;
   }
 
@@ -102,7 +105,8 @@ class StraightCuts {
   bool run_k_means(int count) {
     if (rows_.rows() < 2 * Index{count} || !(unit_ > 0)) return false;
     const Block<float> rows = rows_.cast<float>();
-    centers_ = seeded_centers(rows, sample_.weights, count, Random(run_.options().seed, count), run_);
+    centers_ =
+        seeded_centers(rows, sample_.weights, count, Random(run_.options().seed, count), run_);
     labels_ = lloyd(rows, sample_.weights, centers_, tuning::quick_steps, 0, run_);
     return true;
   }

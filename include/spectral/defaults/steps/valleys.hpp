@@ -151,7 +151,10 @@ class Profiles {
         points.push_back({offset.dot(axis) + (c == a ? own : -own), weights_[s], c == a});
       }
     }
-    return Projection(std::move(points)).profile(depth, chosen ? rows_.rows() : tuning::few_points + std::min(members_[a].size(), members_[b].size()));
+    return Projection(std::move(points))
+        .profile(depth,
+                 chosen ? rows_.rows()
+                        : tuning::few_points + std::min(members_[a].size(), members_[b].size()));
   }
 
   /// Calls `visit(a, b)` for the pairs of clusters that no third lies between, until it says false.

@@ -50,16 +50,16 @@ class Scores {
 
   void check_entries(const Dense<Scalar>& matrix, Run& run) {
     constexpr Index band = 64;
-    struct Extremes {
+    struct ScoreRange {
       double low = largest;
       double high = -largest;
       double skew = 0;
       Index i = 0;
       Index j = 0;
     };
-    Array<Extremes> bands(divide_up(size(), band), Extremes{});
+    Array<ScoreRange> bands(divide_up(size(), band), ScoreRange{});
     run.parallel_for(size(), band, [&](Index begin, Index end) {
-      Extremes seen;
+      ScoreRange seen;
       for (Index j = 0; j < end; ++j) {
         for (Index i = std::max(j + 1, begin); i < end; ++i) {
           const double below = checked_entry(matrix, i, j);
@@ -71,7 +71,7 @@ class Scores {
       }
       bands[begin / band] = seen;
     });
-    for (const Extremes& seen : bands) {
+    for (const ScoreRange& seen : bands) {
       low_ = std::min(low_, seen.low);
       high_ = std::max(high_, seen.high);
     }
