@@ -20,6 +20,7 @@ Model<Scalar> widened(const Model<Scalar>& model, Span<const double> radii) {
   Spacing& spacing = trained.spacing;
   for (Index i = 0; i < spacing.reach.size(); ++i) {
     const double radius = radii[spacing.space->rows()[i]] / spacing.frame.unit;
+    spacing.close[i] = std::hypot(spacing.close[i], radii_in_reach * radius);
     spacing.reach[i] = std::hypot(spacing.reach[i], radii_in_reach * radius);
   }
   return Model<Scalar>(std::move(trained));
