@@ -12,7 +12,7 @@ install(TARGETS spectral EXPORT spectral-targets FILE_SET HEADERS
 install(EXPORT spectral-targets NAMESPACE spectral:: DESTINATION ${package_dir})
 install(FILES
   ${PROJECT_BINARY_DIR}/spectral-config.cmake ${PROJECT_BINARY_DIR}/spectral-config-version.cmake
-  cmake/platform.cmake cmake/precompiled.cmake
+  cmake/mpi.cmake cmake/platform.cmake cmake/precompiled.cmake
   DESTINATION ${package_dir})
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/spectral)
 

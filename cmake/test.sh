@@ -10,7 +10,7 @@ cd "$(dirname "$0")/.."
 [ $# -gt 0 ] || set -- default
 [ "$1" != matrix ] || set -- gcc gcc-serial clang clang-serial conda asan tsan libc++ mingw aarch64
 
-need_build_packages catch2 git
+need_build_packages catch2 git libopenmpi-dev openmpi-bin
 failed=
 for preset; do
   targets=all

@@ -19,6 +19,9 @@ compile_as_one(example_support)
 
 # Every program lands in this folder, so the subfolder takes another name in the build tree.
 add_subdirectory(spectral-cluster cli)
+if(TARGET spectral::mpi)
+  add_subdirectory(mpi)
+endif()
 
 # Run with no arguments, an example checks its own result on generated data.
 file(GLOB example_sources CONFIGURE_DEPENDS *.cpp)

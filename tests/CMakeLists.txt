@@ -84,6 +84,9 @@ if(NOT MSVC) # These tests write compiler command lines, in the syntax of GCC an
   endforeach()
 endif()
 
+if(TARGET spectral::mpi)
+  add_subdirectory(mpi)
+endif()
 if(UNIX)
   add_subdirectory(packaging)
 endif()

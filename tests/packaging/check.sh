@@ -74,7 +74,7 @@ check_include_path() {
 }
 
 check_headers_alone() {
-  (cd "$root/include" && find spectral -name '*.hpp') | while read -r header; do
+  (cd "$root/include" && find spectral -name '*.hpp' -not -path 'spectral/mpi*') | while read -r header; do
     echo "#include <$header>" | compile -fsyntax-only -x c++ -
   done
   if grep -rnE '^ *# *define ' "$root/include" | grep -v 'define SPECTRAL_'; then
