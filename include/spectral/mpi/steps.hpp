@@ -100,7 +100,8 @@ std::pair<Model<Scalar>, Census> shared_model(const Pipeline& pipeline, const Su
   });
   ranks.broadcast(bytes);
   ranks.together([&] {
-    if (!model) model.emplace(loaded_from<Model<Scalar>>(std::move(bytes), OwnCode<Scalar>{}, options));
+    if (!model)
+      model.emplace(loaded_from<Model<Scalar>>(std::move(bytes), OwnCode<Scalar>{}, options));
   });
   return {*std::move(model), census};
   // NOLINTEND(bugprone-unchecked-optional-access)
