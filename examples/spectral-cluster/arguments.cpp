@@ -20,6 +20,7 @@ constexpr const char* usage_examples = R"(Examples:
   spectral-cluster points.csv -k 3 -o labels.txt --report report.json
   spectral-cluster table.tsv --columns x,y --weights count --graph knn --neighbors 15
   spectral-cluster embeddings.npy --metric cosine --max-k 10
+  spectral-cluster train.csv -k 5 --save-model m && spectral-cluster new.csv --model m
   zcat links.gz | spectral-cluster - --format edges -k 20
 
 Exit codes: 0 done, 1 bad data or a failed run, 2 bad usage.)";
@@ -38,13 +39,16 @@ CLI::Option* add_choice(CLI::App& app, const std::string& flag, Enum& value,
       ->type_name(choices);
 }
 
+void add_file(CLI::App& app, const std::string& flag, std::string& path, const std::string& help) {
+  app.add_option(flag, path, help)->type_name("FILE");
+}
+
 void add_input(CLI::App& app, InputSettings& input) {
-  app.add_option("FILE", input.path, "CSV, TSV, .npy, edge list or .mtx; - is standard input")
-      ->type_name("");
+  app.add_option("FILE", input.path, "CSV, TSV, .npy, edge list, .mtx, PNG or JPEG")->type_name("");
 
   Layout& layout = input.layout;
   app.option_defaults()->group("Input");
-  add_choice(app, "--format", input.format, {"auto", "csv", "npy", "edges", "mtx"},
+  add_choice(app, "--format", input.format, {"auto", "csv", "npy", "edges", "mtx", "image"},
              "auto goes by the first bytes, extension and header");
   app.add_option("-c,--columns", layout.columns, "Names, numbers from 1 or ranges: x,y or 1,3-5,8-")
       ->delimiter(',')
@@ -68,9 +72,10 @@ void add_input(CLI::App& app, InputSettings& input) {
   app.add_flag("--decimal-comma", layout.decimal_comma, "Read 1,5 as one and a half");
   add_choice(app, "--matrix", layout.holds,
              {"auto", "points", "bipartite", "affinity", "distances", "similarities"},
-             "What a table holds: a point per row (default), or a square matrix");
+             "What the numbers stand for (default points, or an\naffinity if sparse and square)");
   add_choice(app, "--metric", input.metric, {"euclidean", "cosine", "manhattan"},
              "The distance between points (default euclidean)");
+  app.add_flag("--standardize", input.standardize, "Scale each column to unit spread");
   app.add_flag("--symmetrize", input.symmetrize, "Combine a square matrix with its transpose");
 }
 
@@ -80,6 +85,23 @@ void add_count(CLI::App& app, RunSettings& run) {
       ->type_name("K");
   app.add_option("--min-k", run.min_clusters, "The fewest that auto or eigengap may choose");
   app.add_option("--max-k", run.max_clusters, "The most that auto or eigengap may choose");
+  app.add_option("--same-within", run.same_within,
+                 "Groups whose points are on average nearer than this\nare one cluster")
+      ->type_name("DISTANCE");
+}
+
+void add_guidance(CLI::App& app, Settings& settings) {
+  app.option_defaults()->group("What you know (a row is its id, or else its number from 0)");
+  GuidanceSettings& files = settings.guidance;
+  add_file(app, "--must-link", files.must_link, "Two rows per line that share a cluster");
+  add_file(app, "--cannot-link", files.cannot_link, "Two rows per line that do not");
+  add_file(app, "--known-labels", files.known,
+           "Lines of \"row,label\", or a label or -1 for each row");
+  app.add_option("--known-column", settings.input.layout.known,
+                 "The same, from a column of the input")
+      ->type_name("COLUMN")
+      ->excludes("--known-labels");
+  add_file(app, "--model", settings.input.model, "Label the input with a saved model; fit nothing");
 }
 
 void add_policies(CLI::App& app, PolicySettings& policies) {
@@ -124,20 +146,24 @@ void add_run(CLI::App& app, RunSettings& run) {
   add_choice(app, "--solver", run.solver, {"auto", "dense", "lanczos", "chebyshev", "multilevel"},
              "The eigensolver");
   add_choice(app, "--search", run.search, {"auto", "exact", "approximate"}, "The neighbour search");
-  app.add_option("--memory-limit", run.memory_limit, "Refuse larger work, such as 500MB or 16GB")
+  app.add_option("--memory-limit", run.memory_limit,
+                 "Such as 500MB; a larger table takes two passes.\nDefault: 3/4 of what the "
+                 "process may use")
       ->transform(CLI::AsSizeValue(false).description(""))
       ->type_name("SIZE");
 }
 
 void add_output(CLI::App& app, OutputSettings& output) {
   app.option_defaults()->group("Output (- is standard output)");
-  app.add_option("-o,--output", output.labels, "The labels (default -)")->type_name("FILE");
+  add_file(app, "-o,--output", output.labels, "The labels (default -)");
   app.add_flag("--confidence", output.confidence, "Follow each label with its confidence, 0 to 1");
-  app.add_option("--embedding", output.embedding, "CSV: each row's spectral coordinates")
-      ->type_name("FILE");
-  app.add_option("--report", output.report, "JSON: choices made, spectrum, cut quality, times")
-      ->type_name("FILE");
-  app.add_option("--plot", output.plot, "SVG: the clusters and the spectrum")->type_name("FILE");
+  add_file(app, "--column-labels", output.column_labels,
+           "The labels of a bipartite matrix's columns");
+  add_file(app, "--embedding", output.embedding, "CSV: each row's spectral coordinates");
+  add_file(app, "--report", output.report, "JSON: choices made, spectrum, cut quality, times");
+  add_file(app, "--plot", output.plot, "SVG: the clusters and the spectrum");
+  add_file(app, "--segments", output.segments, "PNG: an image's segments");
+  add_file(app, "--save-model", output.model, "A model that --model can apply to other files");
   app.add_flag("-q,--quiet", output.quiet, "No progress bar, summary or notes");
 }
 
@@ -160,9 +186,30 @@ void refuse_idle_flags(const CLI::App& app, const Settings& settings) {
         "--laplacian regularized");
   needs("--restarts", settings.policies.clusterer == ClustererName::kmeans, "--clusterer kmeans");
   needs("--metric", settings.input.layout.holds_points(), "--matrix points");
+  needs("--standardize",
+        settings.input.layout.holds_points() && settings.input.metric == Metric::euclidean,
+        "points and --metric euclidean");
+  needs("--save-model", settings.input.layout.holds_points(), "--matrix points");
+  needs("--column-labels", settings.input.layout.holds == Holds::bipartite, "--matrix bipartite");
+  needs("--same-within", settings.run.clusters == "auto", "-k auto");
   for (const char* flag : {"--min-k", "--max-k"}) {
     needs(flag, settings.run.clusters == "auto" || settings.run.clusters == "eigengap",
           "-k auto or eigengap");
+  }
+}
+
+// A model brings its own metric, scaling and clusters, so only reading and labels are left to set.
+void refuse_flags_beside_model(const CLI::App& app, const Settings& settings) {
+  if (app.count("--model") == 0) return;
+  const std::set<std::string> allowed{
+      "FILE",        "--format",     "--columns",       "--id",    "--comments", "--header",
+      "--delimiter", "--skip-lines", "--decimal-comma", "--model", "--output",   "--confidence",
+      "--quiet",     "--threads",    "--memory-limit"};
+  for (const CLI::Option* flag : app.parse_order()) {
+    const std::string name = flag->get_name();
+    if (allowed.contains(name) || (name == "--matrix" && settings.input.layout.holds_points()))
+      continue;
+    throw CLI::ValidationError(name + " does not apply to a saved model");
   }
 }
 
@@ -174,9 +221,15 @@ void choose_input(const CLI::App& app, Settings& settings) {
     return;
   }
   const auto about_files = app.get_options([](const CLI::Option* flag) {
-    return flag->count() > 0 && flag->get_group() == "Input" && flag->get_name() != "--metric";
+    const std::string name = flag->get_name();
+    const bool reads =
+        flag->get_group() == "Input" && name != "--metric" && name != "--standardize";
+    return flag->count() > 0 &&
+           (reads || name == "--model" || name == "--known-column" || name == "--segments");
   });
-  const bool has_count = app.count("-k") + app.count("--min-k") + app.count("--max-k") > 0;
+  const bool has_count =
+      app.count("-k") + app.count("--min-k") + app.count("--max-k") + app.count("--same-within") >
+      0;
   if (has_piped_input(has_count || !about_files.empty())) {
     path = "-";
   } else if (!about_files.empty()) {
@@ -194,10 +247,12 @@ void refuse_bad_outputs(const Settings& settings) {
     return path == "-" ? fs::path(path) : fs::weakly_canonical(fs::absolute(path));
   };
   std::set<fs::path> taken;
-  if (fs::is_regular_file(settings.input.path)) taken.insert(resolve(settings.input.path));
-  std::vector<std::string> paths = settings.output.others();
-  paths.push_back(settings.output.labels);
-  for (const std::string& path : paths) {
+  const auto& [must_link, cannot_link, known] = settings.guidance;
+  for (const auto& path :
+       {settings.input.path, settings.input.model, must_link, cannot_link, known}) {
+    if (fs::is_regular_file(path)) taken.insert(resolve(path));
+  }
+  for (const std::string& path : settings.output.paths()) {
     if (path.empty() || fs::is_other(path)) continue;
     if (!taken.insert(resolve(path)).second) {
       throw CLI::ValidationError(path, "is already the input or another output");
@@ -217,6 +272,7 @@ std::variant<Settings, int> parse_arguments(int argc, const char* const* argv) {
   app.footer(usage_examples);
   add_input(app, settings.input);
   add_count(app, settings.run);
+  add_guidance(app, settings);
   add_output(app, settings.output);
   add_policies(app, settings.policies);
   add_run(app, settings.run);
@@ -224,10 +280,11 @@ std::variant<Settings, int> parse_arguments(int argc, const char* const* argv) {
   try {
     app.parse(argc, argv);
     refuse_idle_flags(app, settings);
+    refuse_flags_beside_model(app, settings);
     choose_input(app, settings);
     OutputSettings& output = settings.output;
     if (!settings.input.path.empty() && output.labels.empty() &&
-        std::ranges::count(output.others(), "-") == 0) {
+        std::ranges::count(output.paths(), "-") == 0) {
       output.labels = "-";
     }
     refuse_bad_outputs(settings);

@@ -152,7 +152,11 @@ AnyPipeline choose_pipeline(const PolicySettings& policies) {
 }
 
 spectral::ClusterCount choose_count(const RunSettings& run) {
-  if (run.clusters == "auto") return with_range<spectral::AutoK>(run);
+  if (run.clusters == "auto") {
+    auto rule = with_range<spectral::AutoK>(run);
+    set_if_given(rule.same_within, run.same_within);
+    return rule;
+  }
   if (run.clusters == "eigengap") return with_range<spectral::Eigengap>(run);
   if (const auto count = parse<int>(run.clusters); count && *count > 0) return *count;
   refuse("-k", run.clusters, "a whole number from 1, auto or eigengap");

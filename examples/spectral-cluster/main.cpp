@@ -1,6 +1,8 @@
+#include <chrono>
 #include <cstdlib>
 #include <iostream>
 #include <new>
+#include <optional>
 
 #include "arguments.hpp"
 #include "cluster.hpp"
@@ -12,23 +14,34 @@ namespace examples {
 namespace {
 
 void run(const Settings& settings) {
-  const Outcome outcome = cluster(settings);
-
+  const auto start = std::chrono::steady_clock::now();
   const OutputSettings& wanted = settings.output;
+  std::optional<Draft> growing;
+  const Outcome outcome = cluster(settings, [&](const Labelled& rows) {
+    if (wanted.labels.empty()) return;
+    if (!growing) growing.emplace(wanted.labels);
+    growing->write(labels_csv(rows, wanted.confidence));
+  });
+
   std::vector<Output> outputs;
   const auto add = [&](const std::string& path, const auto& make) {
     if (!path.empty()) outputs.push_back({path, make()});
   };
-  add(wanted.labels, [&] { return labels_csv(outcome.rows, wanted.confidence); });
+  if (!growing) add(wanted.labels, [&] { return labels_csv(outcome.rows, wanted.confidence); });
+  add(wanted.column_labels, [&] { return labels_csv(outcome.columns, wanted.confidence); });
   add(wanted.embedding, [&] { return embedding_csv(outcome); });
   add(wanted.report, [&] { return report_json(outcome); });
   add(wanted.plot, [&] { return plot_svg(outcome); });
+  add(wanted.segments, [&] { return outcome.segments; });
+  add(wanted.model, [&] { return outcome.model; });
   write_all(outputs);
+  if (growing) growing->publish();
 
   if (wanted.quiet) return;
-  std::cerr << summary(outcome);
-  for (const Output& output : outputs) {
-    if (output.path != "-") std::cerr << "wrote " << output.path << '\n';
+  const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
+  std::cerr << summary(outcome, elapsed.count());
+  for (const std::string& path : wanted.paths()) {
+    if (!path.empty() && path != "-") std::cerr << "wrote " << path << '\n';
   }
   if (settings.input.path.empty()) {
     std::cerr

@@ -29,14 +29,21 @@ struct Outcome {
   std::string name{};
   std::string size{};  ///< Such as "600 points in 2 dimensions".
   std::vector<std::string> input_notes{};
+  std::size_t points = 0;
+  std::size_t representatives =
+      0;                    ///< After two passes; `rows` and the report then describe these.
+  std::size_t distant = 0;  ///< Rows that lie far from all of a model's points.
   Labelled rows{};
-  int clusters = 0;
+  Labelled columns{};  ///< Of a bipartite matrix.
+  int clusters = 0;    ///< 0 if a saved model gave the labels.
   std::vector<double> eigenvalues{};
   spectral::Report report{};
 
   // Filled only if they are to be written.
   Table<float> embedding{};
   Scatter scatter{};
+  std::string segments{};  ///< A PNG.
+  std::string model{};
 };
 
 }  // namespace examples

@@ -18,6 +18,6 @@ std::string report_json(const Outcome& outcome);
 std::string plot_svg(const Outcome& outcome);
 
 /// A few lines for a person: what was read, what was found, and the library's notes.
-std::string summary(const Outcome& outcome);
+std::string summary(const Outcome& outcome, double seconds);
 
 }  // namespace examples

@@ -33,6 +33,7 @@ void draw_discs(Svg& svg, const Axes& axes, const Outcome& outcome, std::span<co
   const double widest = std::min(26.0, 900.0 / outcome.clusters);
   const double largest = std::ranges::max(sizes);
   for (int label = 0; label < outcome.clusters; ++label) {
+    if (sizes[label] == 0) continue;  // In a bipartite matrix, a cluster may be all columns.
     const Point at = axes(centers[label]);
     const double diameter = 5 + (widest * std::sqrt(sizes[label] / largest));
     svg.stroke(Path().dot(at), colors[label], diameter, 0.35);

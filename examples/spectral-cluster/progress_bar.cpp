@@ -11,8 +11,9 @@ namespace examples {
 
 ProgressBar::ProgressBar(bool wanted) : visible_(wanted && errors_go_to_terminal()) {}
 
-ProgressBar::~ProgressBar() {
+void ProgressBar::erase() {
   if (!line_.empty()) std::cerr << '\r' << std::string(line_.size(), ' ') << '\r';
+  line_.clear();
 }
 
 void ProgressBar::show(std::string_view stage, double fraction) {

@@ -11,9 +11,11 @@ class ProgressBar {
   explicit ProgressBar(bool wanted);
   ProgressBar(const ProgressBar&) = delete;
   ProgressBar& operator=(const ProgressBar&) = delete;
-  ~ProgressBar();
+  ~ProgressBar() { erase(); }
 
   void show(std::string_view stage, double fraction);
+  /// Makes way for other output, until the next `show`.
+  void erase();
 
  private:
   bool visible_;

@@ -18,7 +18,8 @@ std::string report_json(const Outcome& outcome) {
   const spectral::Report& report = outcome.report;
   Json json;
   json["input"] = outcome.name;
-  json["points"] = outcome.rows.labels.size();
+  json["points"] = outcome.points;
+  json["representatives"] = outcome.representatives > 0 ? Json(outcome.representatives) : Json();
   json["clusters"] = outcome.clusters;
   json["sizes"] = report.sizes;
   json["kernel"] = report.kernel;

@@ -9,8 +9,6 @@
 
 #include "outcome.hpp"
 #include "support/draw/charts.hpp"
-#include "support/read/formats.hpp"
-#include "support/views.hpp"
 
 namespace examples {
 
@@ -19,7 +17,7 @@ namespace examples {
 template <class Scalar>
 Scatter scatter_of_embedding(const spectral::Result<Scalar>& result) {
   const auto& rows = result.embedding;
-  if (result.clusters <= 2) {
+  if (result.clusters <= 2 || rows.cols() == 1) {
     Eigen::MatrixX2d by_row(rows.rows(), 2);
     by_row.col(0).setLinSpaced(1, static_cast<double>(rows.rows()));
     by_row.col(1) = rows.rightCols(1).template cast<double>();
@@ -33,8 +31,8 @@ Scatter scatter_of_embedding(const spectral::Result<Scalar>& result) {
   Eigen::Matrix2Xd projection = Eigen::Matrix2Xd::Zero(2, rows.cols());
   for (int cluster = 0; cluster < result.clusters; ++cluster) {
     const double angle = 2 * std::numbers::pi * cluster / result.clusters;
+    if (sums.col(cluster).norm() == 0) continue;
     const double length = sums.col(cluster).norm() / result.report.sizes[cluster];
-    if (length == 0) continue;
     projection += Eigen::Vector2d(std::sin(angle), std::cos(angle)) *
                   sums.col(cluster).normalized().transpose() / length;
   }
@@ -42,11 +40,10 @@ Scatter scatter_of_embedding(const spectral::Result<Scalar>& result) {
           "Embedding, with each cluster's direction set on a circle"};
 }
 
-template <class Scalar>
-Scatter scatter_of_plane(const Points<Scalar>& points) {
-  const bool named = !points.names.empty() && !points.names[0].empty();
-  return {points_of(view(points.table)), "Clusters", named ? points.names[0] : "x",
-          named ? points.names[1] : "y"};
+template <class Matrix>
+Scatter scatter_of_plane(const Matrix& points, const std::vector<std::string>& names) {
+  const bool named = !names.empty() && !names[0].empty();
+  return {points_of(points), "Clusters", named ? names[0] : "x", named ? names[1] : "y"};
 }
 
 }  // namespace examples

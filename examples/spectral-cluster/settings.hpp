@@ -32,7 +32,18 @@ struct InputSettings {
   Format format = Format::automatic;
   Layout layout;
   Metric metric = Metric::euclidean;
+  bool standardize = false;
   bool symmetrize = false;
+  std::string model;  ///< A file whose model labels the input, in place of a fit.
+};
+
+/// Files of what the user knows.
+struct GuidanceSettings {
+  std::string must_link;
+  std::string cannot_link;
+  std::string known;
+
+  bool operator==(const GuidanceSettings&) const = default;
 };
 
 /// A parameter left empty keeps the library's default.
@@ -53,12 +64,17 @@ struct PolicySettings {
 
   ClustererName clusterer = ClustererName::automatic;
   std::optional<int> restarts;
+
+  [[nodiscard]] bool names_geometry() const {
+    return kernel != KernelName::automatic || graph != GraphName::automatic || !neighbors.empty();
+  }
 };
 
 struct RunSettings {
   std::string clusters = "auto";
   std::optional<int> min_clusters;
   std::optional<int> max_clusters;
+  std::optional<double> same_within;
   std::optional<std::uint64_t> seed;
   std::optional<int> threads;
   std::optional<double> tolerance;
@@ -70,18 +86,23 @@ struct RunSettings {
 /// An empty path asks for nothing, and "-" for standard output.
 struct OutputSettings {
   std::string labels;
+  std::string column_labels;
   std::string embedding;
   std::string report;
   std::string plot;
+  std::string segments;
+  std::string model;
   bool confidence = false;
   bool quiet = false;
 
-  /// Every path but that of the labels.
-  [[nodiscard]] std::vector<std::string> others() const { return {embedding, report, plot}; }
+  [[nodiscard]] std::vector<std::string> paths() const {
+    return {labels, column_labels, embedding, report, plot, segments, model};
+  }
 };
 
 struct Settings {
   InputSettings input;
+  GuidanceSettings guidance;
   PolicySettings policies;
   RunSettings run;
   OutputSettings output;

@@ -35,7 +35,7 @@ Draft::~Draft() {
 
 void Draft::write(std::string_view bytes) {
   std::ostream& stream = name_ == "-" ? std::cout : file_;
-  stream.write(bytes.data(), std::ssize(bytes)).flush();
+  stream << bytes << std::flush;
   if (!stream) throw std::system_error(errno, std::generic_category(), name_ + ": cannot write");
 }
 

@@ -3,7 +3,7 @@ target_link_libraries(spectral-cluster-tests PRIVATE example_support spectral_ca
 compile_as_one(spectral-cluster-tests)
 add_test(NAME spectral-cluster/readers_and_writers COMMAND spectral-cluster-tests)
 
-foreach(scenario sample inputs policies outputs failures)
+foreach(scenario sample inputs guidance models passes policies outputs failures)
   add_test(NAME spectral-cluster/${scenario} COMMAND ${CMAKE_COMMAND}
     -DPROGRAM=$<TARGET_FILE:spectral-cluster> -DFOLDER=${CMAKE_CURRENT_BINARY_DIR}/${scenario}.run
     -P ${CMAKE_CURRENT_SOURCE_DIR}/${scenario}.cmake)

@@ -44,3 +44,38 @@ run(customers.csv -k 2 --columns x,y --id 1 OUT "${numbered_groups}")
 
 file(WRITE ${FOLDER}/snap.txt "# FromNodeId\tToNodeId\n=a\t-1\n@b\t+c\n")
 run(snap.txt -k 2 OUT "'=a,0\n-1,0\n'@b,1\n'+c,1\n" ERR "edge list")
+
+file(WRITE ${FOLDER}/scores.csv "1,-.6,.8,-.5\n-.6,1,-.7,.9\n.8,-.7,1,-.6\n-.5,.9,-.6,1\n")
+run(scores.csv -k 2 --matrix similarities OUT "0\n1\n0\n1\n")
+
+# The groups differ in the first column, but the second has the larger unit.
+foreach(row RANGE 39)
+  math(EXPR group "${row} / 20")
+  math(EXPR step "${row} * 7 % 20")
+  string(APPEND units "${group}.0${step},${step}000\n")
+endforeach()
+file(WRITE ${FOLDER}/units.csv "${units}")
+run(units.csv -k 2 --standardize OUT "${two_groups}")
+run(units.csv -k 2)
+expect_match("${out}" "1\n0")
+
+# Six documents, whose words come from two vocabularies.
+set(counts "1 1 2\n1 2 1\n2 1 9\n2 2 7\n3 1 1\n3 2 1\n4 3 1\n4 4 2\n5 3 8\n5 4 9\n6 3 1\n6 4 1\n")
+set(banner "%%MatrixMarket matrix coordinate integer general\n")
+file(WRITE ${FOLDER}/wide.mtx "${banner}6 4 12\n${counts}")
+file(WRITE ${FOLDER}/square.mtx "${banner}6 6 12\n${counts}")
+set(topics "0\n0\n0\n1\n1\n1\n")
+run(wide.mtx -k 2 --metric cosine OUT "${topics}" ERR "6 points in 4 dimensions")
+run(square.mtx -k 2 --metric cosine --matrix points OUT "${topics}")
+run(square.mtx -k 2 EXIT 1 ERR "--matrix points")
+run(wide.mtx -k 2 --metric manhattan EXIT 2 ERR "dense")
+
+# A grey image in the one format that is all text: 12 x 8 pixels, dark on the left.
+string(REPEAT "!!!!~~~~~~~~" 8 pixels)
+file(WRITE ${FOLDER}/image.pgm "P5 12 8 255 ${pixels}")
+string(REPEAT "0\n0\n0\n0\n1\n1\n1\n1\n1\n1\n1\n1\n" 8 halves)
+run(image.pgm --format image -k 2 --segments parts.png OUT "${halves}" ERR "12 x 8 pixels")
+run(parts.png -k 2 --report -)
+expect_field("${out}" GridGraph graph)
+expect_field("${out}" 96 points)
+run(points.csv --segments parts.png EXIT 2 ERR "needs an image")

@@ -37,7 +37,7 @@ void gather(const Source& source, const Columns& columns, const Table<Scalar>& w
 /// The columns that `layout` chooses from a matrix that has no header.
 template <class Scalar>
 Chunks<Scalar> chunks_of(const Source& source, const Layout& layout, std::size_t rows,
-                         std::size_t width, RowLoader<Scalar> load) {
+                         std::size_t width, const RowLoader<Scalar>& load) {
   const Columns columns = choose_columns(source, layout, width);
   const bool all = !layout.chooses_columns();
   const std::size_t first = rows * layout.part / layout.parts;

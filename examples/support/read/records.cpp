@@ -94,8 +94,8 @@ bool Records::take_numbers(std::span<double> numbers) {
   const char* const end = begin + text.size();
   const char* place = begin;
   for (double& number : numbers) {
-    if (place != begin && *place++ != delimiter()) return false;
-    place = parse_prefix(place, end, number);
+    if (place != begin && *place != delimiter()) return false;
+    place = parse_prefix(place == begin ? place : place + 1, end, number);
     if (place == nullptr || place == end || !std::isfinite(number)) return false;
   }
   if (!is_line_end(*place)) return false;
