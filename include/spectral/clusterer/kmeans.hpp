@@ -28,16 +28,23 @@ inline Block<float> seeded_centers(const RowMatrix<float>& rows, Span<const doub
     }
     multiply(strided(rows), padded(strided(rows_at(rows, drawn)).transposed()).data(), apart.data(),
              lanes);
-    Eigen::Array<float, 1, lanes> drawn_norms;
-    for (Index t = 0; t < lanes; ++t) drawn_norms[t] = norms[drawn[t]];
-    Eigen::Array<float, 1, lanes> costs = Eigen::Array<float, 1, lanes>::Zero();
-    for (Index i = 0; i < n; ++i) {
-      for_columns(lanes, [&, to = &apart(i, 0),
-                          share = static_cast<float>(weights[i] / cumulative.back())](Index t) {
-        to[t] = std::clamp(norms[i] + drawn_norms[t] - 2 * to[t], 0.0F, nearest[i]);
-        costs[t] += share * to[t];
-      });
-    }
+    std::array<float, lanes> drawn_norms{};
+    for (Index t = 0; t < lanes; ++t) drawn_norms.data()[t] = norms[drawn[t]];
+    std::array<float, lanes> costs{};
+    with_widest_vectors([&, drawn_norms, n, per_total = 1 / (cumulative.back() + 1e-300)](auto) {
+      std::array<float, lanes> sums{};
+      for (Index i = 0; i < n; ++i) {
+        for_columns(lanes,
+                    [&, to = &apart(i, 0), norm = norms[i], most = nearest[i],
+                     share = static_cast<float>(std::min(weights[i] * per_total, 1e30))](Index t) {
+          const float square = norm + drawn_norms.data()[t] - 2 * to[t];
+          const float capped = square < most ? square : most;
+          to[t] = capped > 0 ? capped : 0;
+          sums.data()[t] += share * to[t];
+        });
+      }
+      costs = sums;
+    });
     const Index best =
         chosen.empty() ? 0 : std::min_element(costs.begin(), costs.end()) - costs.begin();
     chosen.push_back(drawn[best]);

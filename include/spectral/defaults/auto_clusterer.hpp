@@ -71,14 +71,14 @@ std::vector<int> default_labels(const Embedding& embedding) {
   const int k = embedding.clusters;
   Run& run = embedding.run;
 
-  Labeling labeling{labels_of_components(solved, k, run), true};
+  // A small cluster may be why a rule chose this count.
+  SmallGroups small(solved, k, run);
+  const double least = embedding.chosen ? 0 : small.tiny();
+  Labeling labeling{labels_of_components(solved, k, least, run), true};
   if (labeling.of.empty() && k > tuning::many_clusters && solved.pencil.economical) {
     return to_vector(tree_labels(solved, k, run));
   }
 
-  // A small cluster may be why a rule chose this count.
-  SmallGroups small(solved, k, run);
-  const double least = embedding.chosen ? 0 : small.tiny();
   if (labeling.of.empty()) {
     labeling = (has_shapes(graph) ? shape_labels : community_labels)(solved, k, least, small, run);
     if (graph.facts().network) follow_neighbors(graph, labeling.of, k, run);

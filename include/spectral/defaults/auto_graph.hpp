@@ -11,26 +11,32 @@ namespace spectral {
 
 namespace detail {
 
+/// The place of a number in a list, from 1; 0 if it is not there.
+[[gnu::always_inline]] inline int rank_in(Span<const int> list, int value) {
+  const auto among = [&](int count) SPECTRAL_INLINE_LAMBDA {
+    int rank = 0;
+#pragma GCC unroll 1
+    for (int t = 0; t < count; ++t) rank |= (t + 1) & -static_cast<int>(list[t] == value);
+    return rank;
+  };
+  return list.size() == 2 * lanes ? among(2 * lanes) : among(static_cast<int>(list.size()));
+}
+
 /// Multiplies each edge by the sum, over the ends that list it, of (rank + 4)^-1.5.
 inline void weigh_by_rank(Graph& graph, const NeighborTable& table, Run& run) {
   Array<double> worth(table.count() + 1, 0.0);  // by rank from 1, and 0 for none
   for (int rank = 0; rank < table.count(); ++rank) {
     worth[rank + 1] = std::pow(1 + rank / tuning::rank_offset, -tuning::rank_power) / 2;
   }
-  const auto rank_of = [&](int listed, int by) {
-    const Span<const int> list = table.neighbors(by);
-    int rank = 0;
-    for_each_index(list.size(),
-                   [&](Index t) { rank += list[t] == listed ? static_cast<int>(t) + 1 : 0; });
-    return rank;
-  };
   graph.write_rows(run, [&](int i, const Graph::NewRow& row) {
-    for (Index e = 0; e < row.size; ++e)
-      prefetch(table.neighbors(row.neighbors[e]).data(), table.count());
-    for (Index e = 0; e < row.size; ++e) {
-      const int j = row.neighbors[e];
-      row.weights[e] *= worth[rank_of(j, i)] + worth[rank_of(i, j)];
-    }
+    with_widest_vectors([&table, i, row, own = table.neighbors(i), by_rank = worth.data()](auto) {
+      for (Index e = 0; e < row.size; ++e)
+        prefetch(table.neighbors(row.neighbors[e]).data(), own.size());
+      for (Index e = 0; e < row.size; ++e) {
+        const int j = row.neighbors[e];
+        row.weights[e] *= by_rank[rank_in(own, j)] + by_rank[rank_in(table.neighbors(j), i)];
+      }
+    });
   });
 }
 

@@ -125,7 +125,9 @@ inline bool are_clusters(const MergeTree& tree, int count, double contrast,
   if (has_shapes(graph)) return contrast > clear_contrast_in_shapes;
   if (contrast > clear_contrast) return true;
   if (contrast < (counting.least == 1 ? contrast_against_one : fair_contrast)) return false;
-  return tree.coarse().points.empty() || coarse_spectrum(tree.coarse(), 0)[1] > broad_structure;
+  return tree.coarse().points.empty() ||
+         coarse_spectrum(tree.coarse(), 0, std::min<Index>(2, tree.coarse().points.size()),
+                         counting.run)[1] > broad_structure;
 }
 
 template <class>
@@ -155,8 +157,9 @@ ChosenCount default_count(const AutoK& /*rule*/, const Counting& counting) {
     return chosen;
   }
   if (!by_gap) return count_communities(tree, counting);
-  return count_shapes(
-      {counting.least, std::min(counting.most, most_solved), solved, counting.solve, counting.run});
+  const int many = widest_coarse_gap(tree.coarse(), counting.most, counting.run);
+  if (many > many_clusters) return many;
+  return count_shapes({counting.least, many_clusters, solved, counting.solve, counting.run});
 }
 
 }  // namespace detail

@@ -10,6 +10,7 @@
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are keywords and types
 #define SPECTRAL_DEFAULTS_TEMPLATES(keywords)                                           \
+  keywords Eigenpairs default_eigenpairs<void>(Eigenproblem);                           \
   keywords Pencil default_pencil<void>(const Graph&);                                   \
   keywords Similarity default_kernel<void>(Geometry&);                                  \
   keywords Graph default_graph<void>(Geometry&, const KernelChoice&, const Neighbors&); \

@@ -170,6 +170,9 @@ inline constexpr double coarse_resolution = 10;
 inline constexpr int knitting_sweeps = 4;
 /// The most groups of a contracted graph, whose spectrum is solved densely.
 inline constexpr int most_coarse_groups = 160;
+/// In low dimension its gaps are the graph's only if each cluster has a few groups.
+inline constexpr double groups_per_shape = 6;
+inline constexpr double most_shape_groups = 900;
 /// Eigenvalues of splits count as alike below this, in high and in low dimension.
 inline constexpr double split_floor = 0.02;
 inline constexpr double split_floor_in_shapes = 0.001;
@@ -197,8 +200,6 @@ inline constexpr double giant_ratio = 4;
 
 /// Up to this `max`, the spectrum is cheap enough to be reported whole.
 inline constexpr int most_reported = 20;
-/// Where a merge tree is in doubt, up to this many eigenvalues are solved for.
-inline constexpr int most_solved = 160;
 /// In low dimension a count scores gap * tightness^3 * (k * entropy)^0.2: eigenvalues crowd as k
 /// grows, and uneven sizes make gaps cheaply. The best few by gap are labelled to measure that.
 inline constexpr double tightness_power = 3;

@@ -48,11 +48,7 @@ class Decomposition {
 
   /// Settles k, and solves for the eigenpairs that the rule and the clusterer need.
   ChosenCount choose(const ClusterCount& count, const Recipe& recipe, Run& run) {
-    const auto spare_for = [&](int clusters) {
-      return clusters > solved_.kept_components
-                 ? recipe.clusterer.vectors_needed(solved_.graph, clusters)
-                 : 0;
-    };
+    const auto spare_for = [&](int k) { return recipe.clusterer.vectors_needed(solved_.graph, k); };
     const auto solve_for_rule = [&](int pairs, int firm) {
       solve(pairs, firm, spare_for(std::min(pairs, most_)), recipe, run);
     };

@@ -8,8 +8,9 @@
 
 namespace spectral::detail {
 
-/// The eigenvalues of a contracted graph's L_sym, ascending from about 0, and a 1 after them.
-inline Array<double> coarse_spectrum(const MergeTree::Coarse& coarse, double shift) {
+/// The lowest `count` eigenvalues of a contracted graph's L_sym, from about 0, and a 1 after them.
+inline Array<double> coarse_spectrum(const MergeTree::Coarse& coarse, double shift, Index count,
+                                     Run& run) {
   const Index size = coarse.weights.rows();
   Array<double> scale(size);
   for (Index i = 0; i < size; ++i) {
@@ -18,11 +19,24 @@ inline Array<double> coarse_spectrum(const MergeTree::Coarse& coarse, double shi
   }
   Block<double> walk = coarse.weights;
   for (Index at = 0; at < walk.size(); ++at)
-    walk(at) = walk(at) * scale[at / size] * scale[at % size];
-  const Eigen::VectorXd rising = symmetric_eigen(walk).values;
-  Array<double> values(size + 1, 1 + tuning::zero_coarse_eigenvalue);
-  for (Index j = 0; j < size; ++j) values[j] -= rising[size - 1 - j] / rising[size - 1];
+    walk(at) = -walk(at) * scale[at / size] * scale[at % size];
+  const Eigen::VectorXd lowest = symmetric_eigen(walk, count, run).values;
+  Array<double> values(count + 1, 1);
+  for (Index j = 0; j < count; ++j) values[j] -= lowest[j] / lowest[0];
   return values;
+}
+
+/// The count after the widest relative gap in a contracted graph's spectrum, up to `most`.
+inline int widest_coarse_gap(const MergeTree::Coarse& coarse, int most, Run& run) {
+  const Index count = std::min<Index>(most + 1, coarse.weights.rows() / 2);
+  if (count < 3) return 1;
+  const Array<double> values = coarse_spectrum(coarse, 0, count, run);
+  std::pair<double, int> best{0, 1};
+  for (int k = 2; k < count; ++k) {
+    const double gap = (values[k] - values[k - 1]) / (values[k] + tuning::zero_eigenvalue);
+    best = std::max(best, {gap * std::pow(k * std::log(k), tuning::evenness_power), k});
+  }
+  return best.second;
 }
 
 /// Merges the groups of a contracted graph, always the two with most weight between them for their
@@ -33,8 +47,8 @@ inline ChosenCount count_by_merging(const MergeTree::Coarse& coarse, const Count
   const Graph& graph = counting.solved.graph;
   const auto groups = static_cast<int>(coarse.weights.rows());
   if (groups == 0 || !(coarse.weights.sum() > 0)) return counting.most;
-  const Array<double> values =
-      coarse_spectrum(coarse, counting.solved.pencil.shift * graph.size() / points_in(graph));
+  const Array<double> values = coarse_spectrum(
+      coarse, counting.solved.pencil.shift * graph.size() / points_in(graph), groups, counting.run);
   const double price =
       std::clamp(std::sqrt(graph.size() / points_at_unit_price), least_cut_price, most_cut_price);
 
@@ -44,7 +58,8 @@ inline ChosenCount count_by_merging(const MergeTree::Coarse& coarse, const Count
   bool clear_beyond = false;
   bool clear_within = false;
   for (int k = groups; k >= std::max(2, counting.least) && !clear_within; --k) {
-    const double gap = values[k] / values[k - 1];
+    const double gap =
+        (values[k] + zero_coarse_eigenvalue) / (values[k - 1] + zero_coarse_eigenvalue);
     if (3 * k <= graph.size()) {
       clear_beyond = clear_beyond || (k > counting.most && gap > gap_beyond_most);
       clear_within = k <= counting.most && gap > counting_gap;

@@ -56,8 +56,9 @@ inline Array<int> linked_components(const SolvedGraph& solved, int k, Run& run) 
   return labels;
 }
 
-/// The labels, if the graph falls apart into at least k clusters; otherwise empty.
-inline Array<int> labels_of_components(const SolvedGraph& solved, int k, Run& run) {
+/// The labels, if the graph falls apart into k clusters with at least the share `least` each;
+/// otherwise empty.
+inline Array<int> labels_of_components(const SolvedGraph& solved, int k, double least, Run& run) {
   const Components& components = solved.components;
   if (components.count() < k) return {};
   const auto kept = std::accumulate(components.sizes.begin(),
@@ -69,6 +70,8 @@ inline Array<int> labels_of_components(const SolvedGraph& solved, int k, Run& ru
   }
   if (solved.kept_components < k || (solved.pairs.nullity < k && !solved.pencil.economical))
     return {};
+  const bool has_choice = solved.pencil.economical && solved.pairs.vectors.cols() > k;
+  if (has_choice && components.sizes[k - 1] < least * solved.graph.size()) return {};
   Array<int> labels(solved.graph.size());
   for (int i = 0; i < labels.size(); ++i) {
     const int component = components.of[solved.host(i)];

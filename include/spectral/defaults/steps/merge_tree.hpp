@@ -31,7 +31,10 @@ class MergeTree {
 
   /// The leaves are fine enough for `least` clusters, and about as fine as `most`.
   MergeTree(const SolvedGraph& solved, int least, int most, Run& run)
-      : shapes_(has_shapes(solved.graph)) {
+      : shapes_(has_shapes(solved.graph)),
+        most_groups_(shapes_ ? static_cast<int>(std::min<double>(tuning::groups_per_shape * most,
+                                                                 tuning::most_shape_groups))
+                             : tuning::most_coarse_groups) {
     const Graph& graph = solved.graph;
     double resolution = std::max(tuning::coarse_resolution,
                                  std::min<double>(most, graph.size() / tuning::points_per_leaf));
@@ -50,7 +53,7 @@ class MergeTree {
     grow(graph, resolution, run);
   }
 
-  /// The contracted graph at the coarse resolution; empty if it has too many components.
+  /// The contracted graph to count on; empty if it has too many components.
   [[nodiscard]] const Coarse& coarse() const { return coarse_; }
 
   /// Labels for exactly `count` clusters. If about that many groups stand out, they come from the
@@ -117,8 +120,9 @@ class MergeTree {
     Array<int> tops = sequence(leaves_);
     const double total = graph.degrees().sum();
     while (true) {
-      const bool coarse_enough = resolution < tuning::coarse_resolution || level.entries() == 0;
-      if (coarse_enough && coarse_.points.empty() && level.size() <= tuning::most_coarse_groups)
+      const bool coarse_enough =
+          shapes_ || resolution < tuning::coarse_resolution || level.entries() == 0;
+      if (coarse_enough && coarse_.points.empty() && level.size() <= most_groups_)
         keep(level, tops);
       if (level.entries() == 0) break;
       const Array<int> group_of =
@@ -278,6 +282,7 @@ class MergeTree {
   }
 
   bool shapes_;
+  int most_groups_;
   Coarse coarse_;
   Array<int> leaf_of_;
   int leaves_ = 0;
