@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <limits>
 #include <memory>
@@ -53,7 +54,12 @@ class NeighborTable {
 
 namespace detail {
 
+#if defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__
+// Infinity, in a variable: -ffast-math would fold away every comparison with the constant.
+inline auto unlimited = std::bit_cast<double>(std::uint64_t{0x7ff} << 52U);
+#else
 inline constexpr double unlimited = std::numeric_limits<double>::infinity();
+#endif
 
 /// Keeps the nearest points offered in one row of a table. Ties go to the lower of `rows[j]`.
 /// Places that stay free hold neighbour -1 at distance `limit`.
