@@ -72,7 +72,7 @@ TEST_CASE("Sparse search by cosine matches brute force") {
 }
 
 TEST_CASE("Approximate sparse search has the recall that it reports") {
-  const auto points = sparse_of(documents({1000, 1000}, {.terms = 2000, .length = 40}));
+  const auto points = sparse_of(documents({1000, 1000}, {.terms = 1000, .length = 60}));
   const RecordedNeighbors exact = record_neighbors(cosine(points), 4, {.search = Search::exact});
   const auto found = record_neighbors(cosine(points), 4, {.search = Search::approximate});
   int hits = 0;
@@ -85,7 +85,7 @@ TEST_CASE("Approximate sparse search has the recall that it reports") {
 
   const auto model =
       SpectralClustering{}.fit_model(cosine(points), 2, {.search = Search::approximate});
-  const auto fresh = sparse_of(documents({100, 100}, {.terms = 2000, .length = 40, .seed = 2}));
+  const auto fresh = sparse_of(documents({100, 100}, {.terms = 1000, .length = 60, .seed = 2}));
   std::stringstream file;
   model.save(file);
   CHECK(Model<double>::load(file).assess(fresh).confidence == model.assess(fresh).confidence);
