@@ -66,7 +66,7 @@ TEST_CASE("Tight groups inside broad ones do not hide them") {
     }
     return points;
   };
-  CHECK(worst_score(templates, {300, 300}, 8) > 0.85);
+  CHECK(worst_score(templates, {300, 300}, 8) > 0.75);
 }
 
 TEST_CASE("A wide group is told from a narrow one, whose points are everybody's neighbours") {

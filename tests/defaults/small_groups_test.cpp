@@ -39,6 +39,19 @@ TEST_CASE("A far clump takes no cluster from blobs that have a valley between th
   CHECK(worst_score(with_clump, {100, 100, 100}) > 0.9);
 }
 
+TEST_CASE("More far clumps than there are eigenvectors take no cluster either") {
+  const auto with_clumps = [](std::uint64_t seed) {
+    Matrix points = blobs({1000, 1000}, {.apart = 6, .seed = seed});
+    for (int clump = 0; clump < 12; ++clump) {
+      const double angle = std::numbers::pi * clump / 6;
+      points = stacked(points, around(Matrix{{30 * std::cos(angle), 30 * std::sin(angle)}}, 12, 0.3,
+                                      Rng(seed, clump + 1)));
+    }
+    return points;
+  };
+  CHECK(worst_score(with_clumps, {1000, 1000}, 3) > 0.95);
+}
+
 TEST_CASE("Near copies of one point inside a blob take no cluster") {
   for (const int dimensions : {2, 10}) {
     const auto with_knot = [&](std::uint64_t seed) {

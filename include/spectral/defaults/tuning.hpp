@@ -52,7 +52,7 @@ inline constexpr double last_exponent = 18;
 inline constexpr double density_range = 10;
 /// A network's degrees are raised by this share of their mean, so that its dangling trees do not
 /// take the eigenvectors.
-inline constexpr double regularization = 0.15;
+inline constexpr double regularization = 0.12;
 
 // Near copies.
 
@@ -94,8 +94,10 @@ inline constexpr int evening_steps = 20;
 inline constexpr double whitening = 1.5;
 inline constexpr double least_whitening = 0.1;
 inline constexpr double most_whitening = 0.9;
-/// The evened rows have many local optima: starts of k-means with k clusters, and with more.
+/// The evened rows have many local optima, a network's most: starts of k-means with k clusters, and
+/// with more.
 inline constexpr int restarts = 10;
+inline constexpr int network_restarts = 20;
 inline constexpr int finer_restarts = 2;
 /// They run on a sample of this many rows for each cluster, and for one more.
 inline constexpr Index restart_sample = 48;

@@ -10,16 +10,22 @@ inline constexpr int neighbors_for_dimension = 16;
 /// log 2 over the mean logarithm of (distance to the last neighbour / distance to the middle one).
 /// Lists that reach `unrelated` points say nothing.
 inline double local_dimension(const NeighborTable& table, double unrelated) {
-  constexpr double largest_step = 8;  // so that a few jumps between groups do not decide
   const int nearby = std::max(1, table.count() / 2);
-  double growth = 1e-9;
-  double counted = 0;
+  Array<double> steps;
   for (const int i : Random(0).sample(table.size(), 2048)) {
     const Span<const double> lengths = table.distances(i);
     if (lengths[nearby - 1] == 0 || lengths[table.count() - 1] >= unrelated) continue;
-    growth += std::min(largest_step, std::log(lengths[table.count() - 1] / lengths[nearby - 1]));
-    ++counted;
+    steps.push_back(std::log(lengths[table.count() - 1] / lengths[nearby - 1]));
   }
+  // A list that leaves a tight group jumps, and must not outweigh many others. On a lattice most
+  // steps may be zero, so a small one always counts.
+  constexpr double jump_over_median = 3;
+  constexpr double small_step = 0.2;
+  const double largest =
+      steps.empty() ? 0 : std::max(jump_over_median * median_of(steps), small_step);
+  double growth = 1e-9;
+  for (const double step : steps) growth += std::min(step, largest);
+  const auto counted = static_cast<double>(steps.size());
   return std::clamp(std::log(1.0 * table.count() / nearby) * counted / growth, 0.5, 1000.0);
 }
 

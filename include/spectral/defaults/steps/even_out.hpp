@@ -3,6 +3,7 @@
 // Labels in high dimension and in networks. Real collections hold many small, tight groups inside a
 // few loose, broad ones, and the lowest eigenvectors each sit on one tight group.
 
+#include "spectral/defaults/steps/merge_tree.hpp"
 #include "spectral/defaults/steps/small_groups.hpp"
 #include "spectral/defaults/steps/trial_labeling.hpp"
 
@@ -95,12 +96,13 @@ inline Labeling community_labels(const SolvedGraph& solved, int k, double least,
       (first.smallest() >= small.tiny() * points_in(graph) ? std::pow(gap, tuning::gap_credit) : 1);
 
   const Block<float> rows = evened_rows(solved, k, width, run);
+  const int restarts = graph.facts().network ? tuning::network_restarts : tuning::restarts;
   const Sample few = sample_by(solved, static_cast<double>(tuning::restart_sample * (k + 1)), 1,
                                [](int) { return 0.0; }, run);
   const Block<float> sampled = rows_at(rows, few.vertices);
-  Array<RowMatrix<float>> centers(tuning::restarts + tuning::finer_restarts);
+  Array<RowMatrix<float>> centers(restarts + tuning::finer_restarts);
   run.parallel_for(centers.size(), 1, [&](Index r, Index) {
-    const Index count = r < tuning::restarts ? k : std::min<Index>(width, sampled.rows());
+    const Index count = r < restarts ? k : std::min<Index>(width, sampled.rows());
     centers[r] =
         seeded_centers(sampled, few.weights, count, Random(run.options().seed, r + 1), run);
     lloyd(sampled, few.weights, centers[r], tuning::quick_steps, 10 * tuning::settled_share, run);
@@ -120,6 +122,14 @@ inline Labeling community_labels(const SolvedGraph& solved, int k, double least,
       highest = rival->modularity();
       best.of = rival->labels();
     }
+  }
+
+  // Groups that are all but cut off do not even out. The merge tree passes over them.
+  if (!sizable) {
+    Partition rival(graph, MergeTree(solved, k, k, run).even_labels(k), k, run);
+    rival.raise_modularity();
+    rival.measure_cuts();
+    if (rival.smallest() > 0 && rival.modularity() > highest) best.of = rival.labels();
   }
   return best;
 }

@@ -61,7 +61,7 @@ class MergeTree {
   /// the last merges are undone, which gives even sizes.
   [[nodiscard]] Array<int> labels(int count) const {
     const Splits natural = standing_out().first;
-    if (!is_near(1 + splits(natural), count)) return labels_of(last_merges(count));
+    if (!is_near(1 + splits(natural), count)) return even_labels(count);
 
     constexpr double never = 4;  // no eigenvalue is above 2
     Array<double> costs(nodes_.size(), 0.0);
@@ -80,6 +80,8 @@ class MergeTree {
     }
     return labels_of(completed(below(costs, low), costs, count));
   }
+
+  [[nodiscard]] Array<int> even_labels(int count) const { return labels_of(last_merges(count)); }
 
   /// Whether groups that stand out guide the cut into this many clusters.
   static bool is_near(int standing, int count) {
