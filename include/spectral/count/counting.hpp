@@ -52,6 +52,19 @@ inline ChosenCount best_of(std::vector<Candidate> candidates, const Counting& co
   return chosen;
 }
 
+/// Makes another count the winner, with a score above the others.
+inline void overrule(ChosenCount& chosen, int count) {
+  if (count == chosen.clusters) return;
+  std::vector<Candidate>& all = chosen.candidates;
+  double best = 0;
+  for (const Candidate& candidate : all) best = std::max(best, candidate.score);
+  auto place = std::ranges::lower_bound(all, count, {}, &Candidate::clusters);
+  if (place == all.end() || place->clusters != count) place = all.insert(place, {count, 0});
+  place->score = best > 0 ? 2 * best : 1;
+  chosen.clusters = count;
+  chosen.beyond_most = false;
+}
+
 }  // namespace detail
 
 }  // namespace spectral

@@ -3,7 +3,7 @@
 #include "spectral/defaults/steps/centroid_votes.hpp"
 #include "spectral/defaults/steps/even_out.hpp"
 #include "spectral/defaults/steps/linkage.hpp"
-#include "spectral/defaults/steps/merge_tree.hpp"
+#include "spectral/defaults/steps/tree_cuts.hpp"
 #include "spectral/defaults/steps/shapes.hpp"
 #include "spectral/defaults/steps/straight_cuts.hpp"
 
@@ -29,11 +29,15 @@ inline void follow_hosts(const SolvedGraph& solved, Array<int>& labels) {
   for (int i = 0; i < labels.size() && solved.has_strays(); ++i) labels[i] = labels[solved.host(i)];
 }
 
-/// Many clusters, without eigenvectors.
+/// Many clusters, without eigenvectors. Unless about k groups stand out, the cheapest splits would
+/// only shave off tight spots.
 inline Array<int> tree_labels(const SolvedGraph& solved, int k, Run& run) {
   const MergeTree tree(solved, k, k, run);
-  Array<int> labels = tree.labels(k);
-  if (MergeTree::is_near(tree.natural().count, k)) return mended(solved, std::move(labels), k, run);
+  const StandingOut groups = standing_out(tree);
+  if (std::max(groups.count, k) <= tuning::natural_range * std::min(groups.count, k)) {
+    return mended(solved, cut_cheapest(tree, groups, k), k, run);
+  }
+  Array<int> labels = cut_evenly(tree, k);
   follow_hosts(solved, labels);
   if (solved.graph.facts().dimension <= tuning::cloud_dimension ||
       k > tuning::most_voting_centroids) {

@@ -7,11 +7,9 @@
 
 namespace spectral {
 
-struct AutoK;
-
 namespace detail {
 template <class = void>
-ChosenCount default_count(const AutoK& rule, const Counting& counting);
+ChosenCount default_count(const Counting& counting);
 }  // namespace detail
 
 /// The default rule for k. In low dimension it takes the best gap in the spectrum. In high
@@ -27,7 +25,7 @@ struct AutoK {
 
   [[nodiscard]] ChosenCount choose(const Counting& counting) const {
     if (same_within) return detail::count_within(*same_within, counting);
-    return detail::default_count(*this, counting);
+    return detail::default_count(counting);
   }
 };
 
@@ -43,123 +41,54 @@ inline bool are_all_repeated(const Counting& counting) {
   return unrepeated <= tuning::unrepeated_share * points_in(graph);
 }
 
-inline ChosenCount proposing(const Array<int>& labels, int count) {
-  ChosenCount chosen(count);
-  chosen.candidates = {{count, 1}};
-  chosen.proposal = to_vector(labels);
-  return chosen;
-}
-
-/// Makes another count the winner, with a score above the others.
-inline void overrule(ChosenCount& chosen, int count) {
-  if (count == chosen.clusters) return;
-  std::vector<Candidate>& all = chosen.candidates;
-  double best = 0;
-  for (const Candidate& candidate : all) best = std::max(best, candidate.score);
-  auto place = std::ranges::lower_bound(all, count, {}, &Candidate::clusters);
-  if (place == all.end() || place->clusters != count) place = all.insert(place, {count, 0});
-  place->score = best > 0 ? 2 * best : 1;
-  chosen.clusters = count;
-  chosen.beyond_most = false;
-}
-
-/// By the graph's own spectrum. If its pieces are chance, straight cuts may still find groups.
-inline ChosenCount count_shapes(const Counting& counting) {
-  const SolvedGraph& solved = counting.solved;
-  ChosenCount chosen = count_by_gap(counting);
-  if (counting.least > 1 || chosen.clusters == 1 || chosen.beyond_most) return chosen;
-  const Division pieces = judge_division(solved, chosen.clusters, counting.run);
-  if (pieces == Division::groups) return chosen;
-  overrule(chosen, 1);
-
-  const Space* points = coordinates_of(solved, tuning::most_trial_columns);
-  if (pieces != Division::chance || points == nullptr) return chosen;
-  const int most = std::min(counting.most, tuning::most_trial_clusters);
-  StraightCuts cuts(solved, *points, most, counting.run);
-  for (int k = most; k > 1 && chosen.proposal.empty(); --k) {
-    if (!cuts.find(k)) continue;
-    overrule(chosen, k);
-    chosen.proposal = to_vector(cuts.labels());
-  }
-  return chosen;
-}
-
-/// Whether k clusters would be crumbs beside one that holds nearly all, and that has a cheap cut.
-inline bool has_only_crumbs(const SolvedGraph& solved, int k, Run& run) {
-  if (k >= solved.pairs.vectors.cols()) return false;
-  const Sample sample = sample_of(solved, k, run);
-  const Array<double> shares = TrialLabeling(solved, sample, k, 1, run).shares();
-  return *std::max_element(shares.begin(), shares.end()) > 1 - tuning::tiny_share &&
-         has_cheap_cut(solved, k, run);
-}
-
-/// By the contracted graph. The spectrum is solved only for the count found, to confirm it.
-inline ChosenCount count_communities(const MergeTree& tree, const Counting& counting) {
-  const SolvedGraph& solved = counting.solved;
-  ChosenCount chosen = count_by_merging(tree.coarse(), counting);
-  const int k = chosen.clusters;
-  if (k > tuning::many_clusters) return chosen;
-  counting.solve(counting.most <= tuning::most_reported ? counting.most + 1 : k, k);
-  if (!solved.graph.facts().network && k < counting.most &&
-      has_only_crumbs(solved, k, counting.run)) {
-    return count_communities(tree, {k + 1, counting.most, solved, counting.solve, counting.run});
-  }
-  if (solved.graph.facts().network) {
-    overrule(chosen, std::clamp(count_communities(solved, counting.run), counting.least, k));
-  } else if (counting.least == 1 && !chosen.beyond_most &&
-             !has_cheap_cut(solved, 1, counting.run)) {
-    overrule(chosen, 1);
-  }
-  return chosen;
-}
-
 /// Whether the groups that stand out in the tree are the clusters, and not tight spots within them.
-inline bool are_clusters(const MergeTree& tree, int count, double contrast,
-                         const Counting& counting) {
+inline bool are_clusters(const StandingOut& groups, const MergeTree& tree, const Counting& counting) {
   using namespace tuning;
   const Graph& graph = counting.solved.graph;
-  if (count <= many_clusters) {
-    return counting.most > most_reported && graph.facts().dimension > tree_dimension &&
-           contrast > clear_contrast;
+  if (groups.count < counting.least || groups.count > counting.most) return false;
+  if (groups.count <= many_clusters) {
+    return counting.most > most_reported && graph.facts().dimension > tree_dimension && groups.contrast > clear_contrast;
   }
-  if (has_shapes(graph)) return contrast > clear_contrast_in_shapes;
-  if (contrast > clear_contrast) return true;
-  if (contrast < (counting.least == 1 ? contrast_against_one : fair_contrast)) return false;
-  return tree.coarse().points.empty() ||
-         coarse_spectrum(tree.coarse(), 0, std::min<Index>(2, tree.coarse().points.size()),
-                         counting.run)[1] > broad_structure;
+  if (has_shapes(graph)) return groups.contrast > clear_contrast_in_shapes;
+  if (groups.contrast > clear_contrast) return true;
+  if (groups.contrast < (counting.least == 1 ? contrast_against_one : fair_contrast)) return false;
+  return tree.coarse().points.size() < 2 || coarse_spectrum(tree.coarse(), 0, 2, counting.run)[1] > broad_structure;
+}
+
+/// A count that had no rivals.
+inline ChosenCount sole_count(int count, bool beyond_most = false) {
+  ChosenCount chosen(count);
+  chosen.candidates = {{count, 1}};
+  chosen.beyond_most = beyond_most;
+  return chosen;
 }
 
 template <class>
-ChosenCount default_count(const AutoK& /*rule*/, const Counting& counting) {
+ChosenCount default_count(const Counting& counting) {
   using namespace tuning;
   const SolvedGraph& solved = counting.solved;
-  if (counting.least == counting.most || are_all_repeated(counting)) {
-    if (counting.most <= many_clusters) counting.solve(counting.most + 1, counting.most);
-    ChosenCount chosen(counting.most);
-    chosen.candidates = {{counting.most, 1}};
-    return chosen;
+  const int least = counting.least;
+  const int most = counting.most;
+  if (least == most || are_all_repeated(counting)) {
+    if (most <= many_clusters) counting.solve(most + 1, most);
+    return sole_count(most);
   }
-  const bool by_gap = has_shapes(solved.graph) || is_dense(solved.graph);
-  if (by_gap && (counting.most <= many_clusters || is_dense(solved.graph)))
-    return count_shapes(counting);
+  const bool shapes = has_shapes(solved.graph);
+  if (is_dense(solved.graph) || (shapes && most <= many_clusters)) return count_shapes(counting);
 
-  const MergeTree tree(solved, counting.least, counting.most, counting.run);
-  const auto [count, contrast, labels] = tree.natural();
-  if (count >= counting.least && count <= counting.most &&
-      are_clusters(tree, count, contrast, counting)) {
-    return proposing(mended(solved, labels, count, counting.run), count);
-  }
-  if (counting.least > many_clusters ||
-      (by_gap && count > counting.most && contrast > clear_contrast_in_shapes)) {
-    ChosenCount chosen(std::clamp(count, counting.least, counting.most));
-    chosen.beyond_most = count > counting.most;
+  const MergeTree tree(solved, least, most, counting.run);
+  const StandingOut groups = standing_out(tree);
+  if (are_clusters(groups, tree, counting)) {
+    ChosenCount chosen = sole_count(groups.count);
+    chosen.proposal = to_vector(mended(solved, tree.labels(groups.splits), groups.count, counting.run));
     return chosen;
   }
-  if (!by_gap) return count_communities(tree, counting);
-  const int many = widest_coarse_gap(tree.coarse(), counting.most, counting.run);
-  if (many > many_clusters) return many;
-  return count_shapes({counting.least, many_clusters, solved, counting.solve, counting.run});
+  const bool too_many = groups.count > most && groups.contrast > clear_contrast_in_shapes;
+  if (least > many_clusters || (too_many && most > many_clusters)) return sole_count(std::clamp(groups.count, least, most), too_many);
+  if (!shapes) return count_communities(tree, counting);
+  const int many = widest_coarse_gap(tree.coarse(), most, counting.run);
+  if (many > many_clusters) return sole_count(many);
+  return count_shapes({least, many_clusters, solved, counting.solve, counting.run});
 }
 
 }  // namespace detail

@@ -16,7 +16,7 @@
   keywords Graph default_graph<void>(Geometry&, const KernelChoice&, const Neighbors&); \
   keywords std::vector<int> near_copies<void>(Geometry&);                               \
   keywords std::vector<int> default_labels<void>(const Embedding&);                     \
-  keywords ChosenCount default_count<void>(const AutoK&, const Counting&);
+  keywords ChosenCount default_count<void>(const Counting&);
 // NOLINTEND(bugprone-macro-parentheses)
 
 SPECTRAL_DECLARE(SPECTRAL_DEFAULTS_TEMPLATES)

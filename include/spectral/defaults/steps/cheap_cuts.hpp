@@ -125,7 +125,7 @@ inline bool are_one_group(const SolvedGraph& solved, Span<const int> labels, int
 /// How many communities of a network lie beyond what chance makes, as far as the eigenvectors
 /// reach: the negative directions of the Bethe Hessian r^2 - 1 + D - r W, with r^2 the mean degree
 /// less 1 (Saade, Krzakala and Zdeborova, 2014). A random graph has one.
-inline int count_communities(const SolvedGraph& solved, Run& run) {
+inline int communities_beyond_chance(const SolvedGraph& solved, Run& run) {
   const Graph& graph = solved.graph;
   const RowMatrix<double>& u = solved.pairs.vectors;
   double sum = 0;

@@ -2,6 +2,7 @@
 
 // The number of clusters from the eigenvalues of the graph itself.
 
+#include "spectral/defaults/steps/straight_cuts.hpp"
 #include "spectral/count/counting.hpp"
 #include "spectral/defaults/steps/cheap_cuts.hpp"
 #include "spectral/defaults/steps/trial_labeling.hpp"
@@ -90,6 +91,27 @@ inline Division judge_division(const SolvedGraph& solved, int k, Run& run) {
       profiles.connected_by(depth, [](const Profile& p) { return !p.valley && p.side_by_side(); }))
     return Division::chance;
   return has_cheap_cut(solved, 1, run) ? Division::groups : Division::parts;
+}
+
+/// By the graph's own spectrum. If its pieces are chance, straight cuts may still find groups.
+inline ChosenCount count_shapes(const Counting& counting) {
+  const SolvedGraph& solved = counting.solved;
+  ChosenCount chosen = count_by_gap(counting);
+  if (counting.least > 1 || chosen.clusters == 1 || chosen.beyond_most) return chosen;
+  const Division division = judge_division(solved, chosen.clusters, counting.run);
+  if (division == Division::groups) return chosen;
+  overrule(chosen, 1);
+
+  const Space* points = coordinates_of(solved, tuning::most_trial_columns);
+  if (division != Division::chance || points == nullptr) return chosen;
+  const int most = std::min(counting.most, tuning::most_trial_clusters);
+  StraightCuts cuts(solved, *points, most, counting.run);
+  for (int k = most; k > 1 && chosen.proposal.empty(); --k) {
+    if (!cuts.find(k)) continue;
+    overrule(chosen, k);
+    chosen.proposal = to_vector(cuts.labels());
+  }
+  return chosen;
 }
 
 }  // namespace spectral::detail

@@ -2,6 +2,8 @@
 
 // The number of communities, from a contracted graph. It needs no solve on the whole one.
 
+#include "spectral/defaults/steps/trial_labeling.hpp"
+#include "spectral/defaults/steps/cheap_cuts.hpp"
 #include "spectral/count/counting.hpp"
 #include "spectral/defaults/steps/merge_tree.hpp"
 #include "spectral/eigen/precompiled.hpp"
@@ -93,6 +95,35 @@ inline ChosenCount count_by_merging(const MergeTree::Coarse& coarse, const Count
   if (clear_beyond && !clear_within) {
     chosen.clusters = counting.most;
     chosen.beyond_most = true;
+  }
+  return chosen;
+}
+
+/// Whether k clusters would be crumbs beside one that holds nearly all, and that has a cheap cut.
+inline bool has_only_crumbs(const SolvedGraph& solved, int k, Run& run) {
+  if (k >= solved.pairs.vectors.cols()) return false;
+  const Sample sample = sample_of(solved, k, run);
+  const Array<double> shares = TrialLabeling(solved, sample, k, 1, run).shares();
+  return *std::max_element(shares.begin(), shares.end()) > 1 - tuning::tiny_share &&
+         has_cheap_cut(solved, k, run);
+}
+
+/// By the contracted graph. The spectrum is solved only for the count found, to confirm it.
+inline ChosenCount count_communities(const MergeTree& tree, const Counting& counting) {
+  const SolvedGraph& solved = counting.solved;
+  ChosenCount chosen = count_by_merging(tree.coarse(), counting);
+  const int k = chosen.clusters;
+  if (k > tuning::many_clusters) return chosen;
+  counting.solve(counting.most <= tuning::most_reported ? counting.most + 1 : k, k);
+  if (!solved.graph.facts().network && k < counting.most &&
+      has_only_crumbs(solved, k, counting.run)) {
+    return count_communities(tree, {k + 1, counting.most, solved, counting.solve, counting.run});
+  }
+  if (solved.graph.facts().network) {
+    overrule(chosen, std::clamp(communities_beyond_chance(solved, counting.run), counting.least, k));
+  } else if (counting.least == 1 && !chosen.beyond_most &&
+             !has_cheap_cut(solved, 1, counting.run)) {
+    overrule(chosen, 1);
   }
   return chosen;
 }

@@ -3,7 +3,7 @@
 // Labels in high dimension and in networks. Real collections hold many small, tight groups inside a
 // few loose, broad ones, and the lowest eigenvectors each sit on one tight group.
 
-#include "spectral/defaults/steps/merge_tree.hpp"
+#include "spectral/defaults/steps/tree_cuts.hpp"
 #include "spectral/defaults/steps/small_groups.hpp"
 #include "spectral/defaults/steps/trial_labeling.hpp"
 
@@ -126,7 +126,7 @@ inline Labeling community_labels(const SolvedGraph& solved, int k, double least,
 
   // Groups that are all but cut off do not even out. The merge tree passes over them.
   if (!sizable) {
-    Partition rival(graph, MergeTree(solved, k, k, run).even_labels(k), k, run);
+    Partition rival(graph, cut_evenly(MergeTree(solved, k, k, run), k), k, run);
     rival.raise_modularity();
     rival.measure_cuts();
     if (rival.smallest() > 0 && rival.modularity() > highest) best.of = rival.labels();

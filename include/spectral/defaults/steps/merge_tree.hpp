@@ -1,7 +1,5 @@
 #pragma once
 
-#include <queue>
-
 #include "spectral/clusterer/partition.hpp"
 #include "spectral/core/contract.hpp"
 #include "spectral/defaults/kinds.hpp"
@@ -22,12 +20,17 @@ class MergeTree {
     Array<double> points;
   };
 
-  /// The groups that stand out most, and by what ratio of eigenvalues in the geometric mean.
-  struct Natural {
-    int count;
-    double contrast;
-    Array<int> labels;
+  struct Node {
+    double volume = 0;
+    double inner = 0;  ///< The volume of the subgraph on its vertices.
+    double points = 0;
+    double value = 0;  ///< The eigenvalue of its split.
+    int left = -1;
+    int right = -1;
   };
+
+  /// 1 for each node that is split.
+  using Splits = Array<std::uint8_t>;
 
   /// The leaves are fine enough for `least` clusters, and about as fine as `most`.
   MergeTree(const SolvedGraph& solved, int least, int most, Run& run)
@@ -56,57 +59,27 @@ class MergeTree {
   /// The contracted graph to count on; empty if it has too many components.
   [[nodiscard]] const Coarse& coarse() const { return coarse_; }
 
-  /// Labels for exactly `count` clusters. If about that many groups stand out, they come from the
-  /// splits whose eigenvalues add up to least. Otherwise those would only shave off tight spots, so
-  /// the last merges are undone, which gives even sizes.
-  [[nodiscard]] Array<int> labels(int count) const {
-    const Splits natural = standing_out().first;
-    if (!is_near(1 + splits(natural), count)) return even_labels(count);
+  [[nodiscard]] bool is_of_shapes() const { return shapes_; }
+  /// The leaves come first, then each merge after its parts.
+  [[nodiscard]] const Node& operator[](Index at) const { return nodes_[at]; }
+  [[nodiscard]] Index size() const { return nodes_.size(); }
+  [[nodiscard]] int leaves() const { return leaves_; }
+  [[nodiscard]] Index root() const { return nodes_.size() - 1; }
 
-    constexpr double never = 4;  // no eigenvalue is above 2
-    Array<double> costs(nodes_.size(), 0.0);
+  /// Each vertex's label. Every split starts a cluster.
+  [[nodiscard]] Array<int> labels(const Splits& split) const {
+    Array<int> label(size(), 0);
+    int next = 1;
     for (Index at = root(); at >= leaves_; --at) {
-      const Node& node = nodes_[at];
-      const bool giant =
-          natural[at] == 0 && node.volume * count > tuning::giant_ratio * nodes_[root()].volume;
-      if (giant || costs[at] == never) costs[at] = costs[node.left] = costs[node.right] = never;
-      costs[at] = std::max(costs[at], node.value);
+      label[nodes_[at].left] = label[at];
+      label[nodes_[at].right] = split[at] != 0 ? next++ : label[at];
     }
-    double low = 0;
-    double high = never;
-    for (int step = 0; step < 30; ++step) {
-      const double middle = (low + high) / 2;
-      (splits(below(costs, middle)) < count ? low : high) = middle;
-    }
-    return labels_of(completed(below(costs, low), costs, count));
-  }
-
-  [[nodiscard]] Array<int> even_labels(int count) const { return labels_of(last_merges(count)); }
-
-  /// Whether groups that stand out guide the cut into this many clusters.
-  static bool is_near(int standing, int count) {
-    return std::max(standing, count) <= tuning::natural_range * std::min(standing, count);
-  }
-
-  [[nodiscard]] Natural natural() const {
-    const auto [split, contrast] = standing_out();
-    return {1 + splits(split), contrast, labels_of(split)};
+    Array<int> labels = leaf_of_;
+    for (int& item : labels) item = label[item];
+    return labels;
   }
 
  private:
-  using Splits = Array<std::uint8_t>;  // 1 for each node that is split
-
-  struct Node {
-    double volume = 0;
-    double inner = 0;  // the volume of the subgraph on its vertices
-    double points = 0;
-    double value = 0;  // of its split
-    int left = -1;
-    int right = -1;
-  };
-
-  [[nodiscard]] Index root() const { return nodes_.size() - 1; }
-
   // Each round halves the price of joining, and contracts the groups that have formed.
   void grow(const Graph& graph, double resolution, Run& run) {
     Graph level = contract(graph, leaf_of_, Groups(leaf_of_, leaves_), run);
@@ -191,104 +164,12 @@ class MergeTree {
     return group_of;
   }
 
-  // The splits that leave the groups that stand out most: those whose own split has a far higher
-  // eigenvalue than the one that made them. It is the eigengap, group by group.
-  [[nodiscard]] std::pair<Splits, double> standing_out() const {
-    const double floor = shapes_ ? tuning::split_floor_in_shapes : tuning::split_floor;
-    Array<double> made(nodes_.size(), 0.0);
-    for (Index at = leaves_; at < nodes_.size(); ++at)
-      made[nodes_[at].left] = made[nodes_[at].right] = nodes_[at].value;
-    Array<double> best(nodes_.size());
-    Splits split(nodes_.size(), 0);
-    for (Index at = 0; at < nodes_.size(); ++at) {
-      const Node& node = nodes_[at];
-      best[at] =
-          at == root() ? 0 : node.volume * std::log((node.value + floor) / (made[at] + floor));
-      if (at < leaves_ || best[at] > best[node.left] + best[node.right]) continue;
-      best[at] = best[node.left] + best[node.right];
-      split[at] = 1;
-    }
-    split = reachable(std::move(split));
-    const double volume = nodes_[root()].volume;
-    return {split, volume > 0 ? std::exp(best[root()] / volume) : 1};
-  }
-
-  // The last merges in which neither part is tiny, and then any.
-  [[nodiscard]] Splits last_merges(int count) const {
-    Splits split(nodes_.size(), 0);
-    int clusters = 1;
-    for (const double least : {tuning::tiny_share * nodes_[root()].volume / count, 0.0}) {
-      for (Index at = root(); at >= leaves_ && clusters < count; --at) {
-        if (std::min(nodes_[nodes_[at].left].volume, nodes_[nodes_[at].right].volume) < least)
-          continue;
-        clusters += 1 - std::exchange(split[at], 1);
-      }
-    }
-    return split;
-  }
-
-  // The splits whose costs fall furthest below `bar` in sum. One above it may open the way.
-  [[nodiscard]] Splits below(const Array<double>& costs, double bar) const {
-    Array<double> gain(nodes_.size(), 0.0);
-    Splits split(nodes_.size(), 0);
-    for (Index at = leaves_; at < nodes_.size(); ++at) {
-      const Node& node = nodes_[at];
-      gain[at] = std::max(0.0, bar - costs[at] + gain[node.left] + gain[node.right]);
-      split[at] = gain[at] > 0 ? 1 : 0;
-    }
-    return reachable(std::move(split));
-  }
-
-  // Without the splits below a node that is whole.
-  [[nodiscard]] Splits reachable(Splits split) const {
-    for (Index at = root(); at >= leaves_; --at) {
-      if (split[at] == 0) split[nodes_[at].left] = split[nodes_[at].right] = 0;
-    }
-    return split;
-  }
-
-  static int splits(const Splits& split) { return std::accumulate(split.begin(), split.end(), 0); }
-
-  // Adds the cheapest splits until there are `count` clusters.
-  [[nodiscard]] Splits completed(Splits split, const Array<double>& costs, int count) const {
-    std::priority_queue<std::pair<double, int>> open;
-    const auto offer = [&](int at) {
-      if (at >= leaves_ && split[at] == 0) open.emplace(-costs[at], at);
-    };
-    offer(static_cast<int>(root()));
-    for (Index at = leaves_; at < nodes_.size(); ++at) {
-      if (split[at] == 0) continue;
-      offer(nodes_[at].left);
-      offer(nodes_[at].right);
-    }
-    for (int clusters = 1 + splits(split); clusters < count && !open.empty(); ++clusters) {
-      const int at = open.top().second;
-      open.pop();
-      split[at] = 1;
-      offer(nodes_[at].left);
-      offer(nodes_[at].right);
-    }
-    return split;
-  }
-
-  [[nodiscard]] Array<int> labels_of(const Splits& split) const {
-    Array<int> label(nodes_.size(), 0);
-    int next = 1;
-    for (Index at = root(); at >= leaves_; --at) {
-      label[nodes_[at].left] = label[at];
-      label[nodes_[at].right] = split[at] != 0 ? next++ : label[at];
-    }
-    Array<int> labels = leaf_of_;
-    for (int& item : labels) item = label[item];
-    return labels;
-  }
-
   bool shapes_;
   int most_groups_;
   Coarse coarse_;
   Array<int> leaf_of_;
   int leaves_ = 0;
-  Array<Node> nodes_;  // the leaves, then each merge after its parts
+  Array<Node> nodes_;
 };
 
 }  // namespace spectral::detail

@@ -2,7 +2,7 @@
 
 // Labels in low dimension, where clusters are dense regions of any shape.
 
-#include "spectral/defaults/steps/merge_tree.hpp"
+#include "spectral/defaults/steps/tree_cuts.hpp"
 #include "spectral/defaults/steps/mixture.hpp"
 #include "spectral/defaults/steps/small_groups.hpp"
 #include "spectral/defaults/steps/trial_labeling.hpp"
@@ -43,7 +43,7 @@ inline Labeling shape_labels(const SolvedGraph& solved, int k, double least, Sma
   if (found.sizable(least) < k && solved.pencil.economical && width > k) {
     // Tiny groups have taken the eigenvectors, so the broad ones must come from the merge tree.
     small.offer(plain.labels_for_all(1), k, false);
-    return {MergeTree(solved, k, k, run).even_labels(k)};
+    return {cut_evenly(MergeTree(solved, k, k, run), k)};
   }
   if (found.sizable(least) < k) found = plain;
   if (width <= k ||

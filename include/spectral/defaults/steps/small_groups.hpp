@@ -47,7 +47,7 @@ class SmallGroups {
       return std::tuple(a.size, a.members[0], a.apart) > std::tuple(b.size, b.members[0], b.apart);
     });
     int spare =
-        solved_.graph.facts().network ? clusters_ - count_communities(solved_, run_) : clusters_;
+        solved_.graph.facts().network ? clusters_ - communities_beyond_chance(solved_, run_) : clusters_;
     std::optional<Cut> cut;
     for (const Group& group : groups_) {
       if (holds_a_cluster(group, labels)) continue;
