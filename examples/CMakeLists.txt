@@ -25,6 +25,11 @@ endif()
 
 # Run with no arguments, an example checks its own result on generated data.
 file(GLOB example_sources CONFIGURE_DEPENDS *.cpp)
+include(CheckIncludeFileCXX)
+check_include_file_cxx(hnswlib/hnswlib.h SPECTRAL_HAS_HNSWLIB)
+if(NOT SPECTRAL_HAS_HNSWLIB)
+  list(FILTER example_sources EXCLUDE REGEX "/own_index[.]cpp$")
+endif()
 foreach(source IN LISTS example_sources)
   cmake_path(GET source STEM example)
   add_executable(${example} ${example}.cpp)
