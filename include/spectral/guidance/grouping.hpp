@@ -167,8 +167,9 @@ class AnchoredMeans {
     const auto objectors = static_cast<double>(grouping.objectors.size());
     double ncut = (objectors + 0.01) * count / static_cast<double>(pieces_.of_vertex.size());
     for (int c = 0; c < count; ++c) ncut += volumes[c] > 0 ? cuts[c] / volumes[c] : 1;
-    const double voices = static_cast<double>(ties_.rows.size()) + tuning::silent_anchors * count;
-    return std::log(explained) - objectors / voices - tuning::cut_power * std::log(ncut) -
+    const auto anchors = static_cast<double>(ties_.rows.size());
+    const double say = tuning::objection_price * anchors / (anchors + tuning::few_anchors);
+    return std::log(explained) - say * objectors / (anchors + count) - tuning::cut_power * std::log(ncut) -
            tuning::disturbance_price * disturbance(grouping) / count;
   }
 

@@ -9,7 +9,7 @@
 namespace spectral::detail {
 
 /// Average linkage in rounds. Each group offers to join its nearest neighbour in the graph, and the
-/// better half of the offers is taken, so that merges come in nearly the order of their cost.
+/// better offers are taken, so that merges come in nearly the order of their cost.
 class MergingRounds {
  public:
   MergingRounds(Linkage& linkage, const SolvedGraph& solved, Run& run)
@@ -100,7 +100,8 @@ class MergingRounds {
   void accept(Array<Offer> offers, int most_merges, double limit) {
     const int count = linkage_.count();
     std::sort(offers.begin(), offers.end());
-    offers.resize(std::min(offers.size(), std::max<Index>(offers.size() / 2, 1 + count / 16)));
+    const auto share = static_cast<Index>(tuning::accepted_share * static_cast<double>(offers.size()));
+    offers.resize(std::min(offers.size(), std::max<Index>(share, 1 + count / 16)));
     Array<int> target = sequence(count);
     Array<int> last_guest(count, -1);
     Array<double> masses = linkage_.masses();

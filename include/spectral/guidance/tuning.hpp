@@ -10,8 +10,9 @@ namespace spectral::detail::tuning {
 
 /// Up to this many points, all distances take a few hundredths of a second.
 inline constexpr int exactly_linked = 2048;
-/// More are first gathered into this many groups, which at `sampled_pairs` each cost the same.
-inline constexpr int tabled_groups = 512;
+/// More are first gathered into this many groups, in rounds that take this share of their offers.
+inline constexpr int tabled_groups = 256;
+inline constexpr double accepted_share = 0.75;
 /// The mean of this many distances has a quarter of the spread of one.
 inline constexpr int sampled_pairs = 16;
 /// A group is compared with its best-linked neighbours, and with up to `most_compared` if none of
@@ -35,12 +36,14 @@ inline constexpr double first_opinion = 0.2;
 /// The named rows' share in the centre of their cluster. With less, k-means returns to the labels
 /// that the caller corrected; with more, one odd row drags a cluster away.
 inline constexpr float anchor_pull = 0.65F;
-/// So many more anchors for each cluster are taken to agree with any grouping, so that one pair
-/// does not outweigh a good cluster.
-inline constexpr double silent_anchors = 1;
+/// What it costs if all anchors object, in the logarithm of the explained spread.
+inline constexpr double objection_price = 2.5;
+/// One pair must not outweigh a good cluster. So one more anchor for each cluster is taken to agree
+/// with any grouping, and as few anchors as this get half of the say.
+inline constexpr double few_anchors = 4;
 /// Merging two of k clusters loses about 1 / k of the explained spread. To disturb a cluster that
 /// the caller had no objection to costs this many times as much on top.
-inline constexpr double disturbance_price = 3;
+inline constexpr double disturbance_price = 1;
 /// The power of the normalised cut in a grouping's cost. It decides only between cuts of different
 /// orders of magnitude, where moving a whole island is cheaper than cutting off one row.
 inline constexpr double cut_power = 0.15;
