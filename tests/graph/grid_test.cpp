@@ -54,6 +54,38 @@ TEST_CASE("A noisy disc is segmented at any contrast, and a hot pixel is no segm
   }
 }
 
+TEST_CASE("A ball is found in strong noise, in grey, in colour and in a volume") {
+  for (const GridGraph grid : {GridGraph{64, 64}, GridGraph{18, 18, 18}, GridGraph{64, 64, 1, true}}) {
+    for (const int channels : {1, 3}) {
+      CAPTURE(grid.depth, grid.diagonals, channels);
+      const int side = grid.width;
+      Labels inside(side * side * grid.depth);
+      for (int i = 0; i < std::ssize(inside); ++i) {
+        const auto off = [&](int place) { return 1.0 * (place % side) / side - 0.45; };
+        const double z = grid.depth > 1 ? off(i / side / side) : 0;
+        inside[i] = std::hypot(off(i), off(i / side), z) < 0.35 ? 1 : 0;
+      }
+      Rng rng(1);
+      const Matrix image = tabulate(std::ssize(inside), channels,
+                                    [&](int i, int) { return inside[i] + 0.4 * rng.normal(); });
+
+      CHECK(adjusted_rand(SpectralClustering{grid}.fit(image, 2).labels, inside) > 0.8);
+    }
+  }
+}
+
+TEST_CASE("The default kernel on a grid keeps to the caller's metric") {
+  // The second channel has the stronger border, and the metric does not see it.
+  Rng rng(1);
+  const Matrix image = tabulate(20 * 20, 2, [&](int i, int channel) {
+    return 0.01 * rng.normal() + (channel == 0 ? i / 200 : 9 * (i % 20 / 10));
+  });
+  const auto first_channel = [](const auto& a, const auto& b) { return std::abs(a[0] - b[0]); };
+
+  CHECK(SpectralClustering{GridGraph{20, 20}}.fit(with_metric(image, first_channel), 2).labels ==
+        groups_of({200, 200}));
+}
+
 TEST_CASE("A blank image is cut across its longer side") {
   const Matrix blank = Matrix::Zero(6 * 20, 3);
 

@@ -1,36 +1,14 @@
 #pragma once
 
 #include "spectral/graph/from_edges.hpp"
+#include "spectral/graph/grid_contrast.hpp"
 #include "spectral/graph/kernel_choice.hpp"
 
 namespace spectral {
-namespace detail {
-
-/// A Gaussian as wide as the typical step between adjacent cells, whatever the image's contrast.
-/// The heavy tail keeps a lone bright pixel attached, so that it is not a segment of its own.
-struct ContrastKernel {
-  static constexpr std::string_view name = "AutoKernel";
-  const Graph& lengths;
-
-  [[nodiscard]] Similarity bind(Geometry& geometry) const {
-    const double mean =
-        lengths.degrees().sum() / static_cast<double>(std::max<Index>(1, lengths.entries()));
-    const double width = mean > 0 ? mean : 1;
-    geometry.run().report().sigma = width;
-    return {[width](int, Span<const int> others, double* values) {
-      for (Index t = 0; t < others.size(); ++t) {
-        values[t] = 0.5 * (values[t] / width) * (values[t] / width);
-      }
-      decay(values, others.size());
-      for (Index t = 0; t < others.size(); ++t) values[t] += 1e-4;
-    }};
-  }
-};
-
-}  // namespace detail
 
 /// An edge between adjacent pixels or voxels. Row x + width (y + height z) of the data describes
-/// cell (x, y, z), for instance by its colour, and the kernel weighs the difference.
+/// cell (x, y, z), for instance by its colour, and the kernel weighs the difference. The default
+/// kernel smooths the noise away first; a named one sees the cells as they are.
 struct GridGraph {
   static constexpr std::string_view name = "GridGraph";
   int width = 0;
