@@ -1,6 +1,7 @@
 // Who spoke when: speaker embeddings in time order go in, the speaker count and turns come out.
 //   diarization [EMBEDDINGS [SECONDS_PER_SEGMENT [SPEAKERS]]]
 
+#include <cmath>
 #include <iomanip>
 #include <iostream>
 #include <spectral/spectral.hpp>
@@ -15,10 +16,15 @@ using namespace examples;
 
 namespace {
 
+// Embeddings of one voice are on average within this cosine distance, 1 - cos. It belongs to the
+// embedding model: this is for x-vectors after VBx's projection.
+constexpr double same_voice = 0.8;
+
 // The default graph is sparse, so a day of speech needs no n x n matrix.
 template <class Scalar>
 std::vector<int> diarize(const Table<Scalar>& embeddings, std::optional<int> speakers = {}) {
-  spectral::ClusterCount count = spectral::AutoK{.min = 1, .max = 10};
+  spectral::ClusterCount count =
+      spectral::AutoK{.min = 1, .max = 10, .same_within = std::sqrt(2 * same_voice)};
   if (speakers) count = *speakers;
   return spectral::SpectralClustering{}.fit(spectral::cosine(view(embeddings)), count).labels;
 }

@@ -2,6 +2,7 @@
 
 #include <tuple>
 
+#include "spectral/bipartite/precompiled.hpp"
 #include "spectral/defaults/precompiled.hpp"
 #include "spectral/model.hpp"
 #include "spectral/spectrum.hpp"
@@ -56,6 +57,17 @@ class SpectralClustering {
     Run run(options);
     return detail::finish_fit<detail::RealOf<Matrix>>(
         detail::decompose(detail::lines_of(affinity), steps, count, run), steps, count, run);
+  }
+
+  /// Clusters the rows and the columns of a dense or sparse table together, such as documents and
+  /// words. No entry may be negative. The kernel and the graph play no part.
+  template <class Matrix>
+  [[nodiscard]] auto fit_bipartite(const Matrix& table, const ClusterCount& k = {},
+                                   const Options& options = {}) const {
+    const detail::Recipe steps = recipe();
+    return detail::fit_table<detail::RealOf<Matrix>>(detail::table_lines(table), steps,
+                                                     named<detail::Role::solver> > 0,
+                                                     k.or_else(steps.count), options);
   }
 
   /// Fits, and keeps what is needed to label new points.

@@ -55,7 +55,8 @@ TEST_CASE("A noisy disc is segmented at any contrast, and a hot pixel is no segm
 }
 
 TEST_CASE("A ball is found in strong noise, in grey, in colour and in a volume") {
-  for (const GridGraph grid : {GridGraph{64, 64}, GridGraph{18, 18, 18}, GridGraph{64, 64, 1, true}}) {
+  for (const GridGraph grid :
+       {GridGraph{64, 64}, GridGraph{18, 18, 18}, GridGraph{64, 64, 1, true}}) {
     for (const int channels : {1, 3}) {
       CAPTURE(grid.depth, grid.diagonals, channels);
       const int side = grid.width;

@@ -169,7 +169,8 @@ class AnchoredMeans {
     for (int c = 0; c < count; ++c) ncut += volumes[c] > 0 ? cuts[c] / volumes[c] : 1;
     const auto anchors = static_cast<double>(ties_.rows.size());
     const double say = tuning::objection_price * anchors / (anchors + tuning::few_anchors);
-    return std::log(explained) - say * objectors / (anchors + count) - tuning::cut_power * std::log(ncut) -
+    return std::log(explained) - say * objectors / (anchors + count) -
+           tuning::cut_power * std::log(ncut) -
            tuning::disturbance_price * disturbance(grouping) / count;
   }
 

@@ -100,7 +100,8 @@ class MergingRounds {
   void accept(Array<Offer> offers, int most_merges, double limit) {
     const int count = linkage_.count();
     std::sort(offers.begin(), offers.end());
-    const auto share = static_cast<Index>(tuning::accepted_share * static_cast<double>(offers.size()));
+    const auto share =
+        static_cast<Index>(tuning::accepted_share * static_cast<double>(offers.size()));
     offers.resize(std::min(offers.size(), std::max<Index>(share, 1 + count / 16)));
     Array<int> target = sequence(count);
     Array<int> last_guest(count, -1);
