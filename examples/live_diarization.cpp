@@ -33,7 +33,8 @@ class Diarizer {
 
  private:
   static constexpr int windows_per_fit = 50;
-  static constexpr spectral::AutoK speakers{.min = 1, .max = 10};
+  // A speaker's first few windows show no eigengap. The threshold belongs to the embedding model.
+  static constexpr spectral::AutoK speakers{.min = 1, .max = 10, .same_within = 1.2};
 
   spectral::SpectralClustering<> pipeline_;
   spectral::Summary<float> summary_{300};
