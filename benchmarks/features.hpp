@@ -3,6 +3,7 @@
 // The tasks that have no variants: each is compiled for row-major floats alone.
 
 #include <spectral/spectral.hpp>
+#include <sstream>
 #include <vector>
 
 #include "job.hpp"
@@ -28,6 +29,26 @@ inline Job prepare_feature(const Task& task, const Problem& problem) {
   }
   if (task.name == "vectors") {
     return [&task, rows = as_vectors(read_points())] { return fit(task, rows); };
+  }
+  if (task.name == "similarities") {
+    return [&task, scores = problem.read<float>("similarities")] {
+      return fit(task, similarities(scores));
+    };
+  }
+  if (task.name == "same_within") {
+    const auto [least, most] = task.auto_k.value_or(std::pair{1, AutoK{}.max});
+    const AutoK rule{.min = least, .max = most, .same_within = task.parameter};
+    return [&task, rule, points = read_points()] {
+      return outcome(SpectralClustering{}.fit(cosine(points), rule, task.options));
+    };
+  }
+  if (task.name == "save_load") {
+    return [model = SpectralClustering{}.fit_model(read_points(), task.count(), task.options)] {
+      std::stringstream file;
+      model.save(file);
+      static_cast<void>(Model<float>::load(file));
+      return Outcome{};
+    };
   }
   return {};
 }
