@@ -43,7 +43,7 @@ Outcome fit_graph(const Job& job, const Matrix& weights) {
 
 // Points, or rows and columns together.
 template <class Matrix>
-Outcome fit_rows(const Job& job, const Matrix& matrix, const std::vector<std::string>&) {
+Outcome fit_rows(const Job& job, const Matrix& matrix, const std::vector<std::string>& names) {
   if (job.settings.input.symmetrize) throw UsageError("--symmetrize needs a square --matrix");
   const auto rows = static_cast<std::size_t>(matrix.rows());
   const auto columns = static_cast<std::size_t>(matrix.cols());
@@ -52,7 +52,14 @@ Outcome fit_rows(const Job& job, const Matrix& matrix, const std::vector<std::st
     outcome.size = size_of_points(rows, columns);
     return outcome;
   }
-  throw UsageError("--matrix bipartite is not supported");
+  refuse_geometry(job.settings);
+  auto both = job.pipeline.fit_bipartite(matrix, job.count, job.options);
+  Outcome outcome = job.outcome_of(both);
+  outcome.size = count_of(rows, "row") + " and " + count_of(columns, "column");
+  outcome.columns = {.ids = names,
+                     .labels = std::move(both.column_labels),
+                     .confidence = std::move(both.column_confidence)};
+  return outcome;
 }
 
 template <class Scalar>

@@ -69,6 +69,15 @@ run(wide.mtx -k 2 --metric cosine OUT "${topics}" ERR "6 points in 4 dimensions"
 run(square.mtx -k 2 --metric cosine --matrix points OUT "${topics}")
 run(square.mtx -k 2 EXIT 1 ERR "--matrix points")
 run(wide.mtx -k 2 --metric manhattan EXIT 2 ERR "dense")
+run(wide.mtx -k 2 --matrix bipartite -o - --column-labels words.txt OUT "${topics}")
+file(READ ${FOLDER}/words.txt words)
+expect_match("${words}" "^0\n0\n1\n1\n$")
+
+file(WRITE ${FOLDER}/likes.edges "1 2\n1 tea\n2 1\n2 rum\n3 2\n3 tea\n4 1\n4 rum\n")
+run(likes.edges -k 2 --matrix bipartite OUT "1,0\n2,1\n3,0\n4,1\n")
+run(likes.edges -k 2 --matrix bipartite --column-labels - OUT "2,0\ntea,0\n1,1\nrum,1\n")
+file(WRITE ${FOLDER}/likes.csv ",tea,id,rum\nann,3,1,0\nbob,0,0,2\ncy,1,2,0\n")
+run(likes.csv -k 2 --matrix bipartite --column-labels - OUT "tea,0\nid,0\nrum,1\n")
 
 # A grey image in the one format that is all text: 12 x 8 pixels, dark on the left.
 string(REPEAT "!!!!~~~~~~~~" 8 pixels)
