@@ -24,6 +24,12 @@ inline Job prepare_feature(const Task& task, const Problem& problem) {
   if (task.name == "sparse") {
     return [&task, rows = problem.read_sparse<float>()] { return fit(task, cosine(rows)); };
   }
+  if (task.name == "bipartite") {
+    return [&task, table = problem.read_sparse<float>()] {
+      auto both = SpectralClustering{}.fit_bipartite(table, task.count(), task.options);
+      return Outcome{std::move(both.labels), std::move(both.report)};
+    };
+  }
   if (task.name == "standardized") {
     return [&task, points = read_points()] { return fit(task, standardized(points)); };
   }

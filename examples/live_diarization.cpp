@@ -22,10 +22,10 @@ class Diarizer {
   template <class Window>
   int hear(const Window& window) {
     summary_.add(spectral::cosine(window));
-    // A voice that the model does not know may be a new speaker, and cannot wait for the next fit.
-    if (!model_) {
-      model_ = pipeline_.fit_model(summary_, speakers);
-    } else if (summary_.rows() % windows_per_fit == 0 || model_->assess(window).distant[0]) {
+    if (!model_) model_ = pipeline_.fit_model(summary_, speakers);
+    // An unknown voice may be a new speaker, who is outvoted until the model has a few windows.
+    if (model_->assess(window).distant[0]) eager_until_ = summary_.rows() + windows_to_learn;
+    if (summary_.rows() <= eager_until_ || summary_.rows() % windows_per_fit == 0) {
       model_ = pipeline_.refit_model(*model_, summary_, speakers);
     }
     return model_->predict(window)[0];
@@ -33,12 +33,14 @@ class Diarizer {
 
  private:
   static constexpr int windows_per_fit = 50;
+  static constexpr int windows_to_learn = 4;
   // A speaker's first few windows show no eigengap. The threshold belongs to the embedding model.
   static constexpr spectral::AutoK speakers{.min = 1, .max = 10, .same_within = 1.2};
 
   spectral::SpectralClustering<> pipeline_;
   spectral::Summary<float> summary_{300};
   std::optional<spectral::Model<float>> model_;
+  std::int64_t eager_until_ = 0;
 };
 
 void diarize_sample() {

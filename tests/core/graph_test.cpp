@@ -18,7 +18,7 @@ Graph graph_with_rows(const ListedRows& rows, Run& run) {
   return graph;
 }
 
-struct ListedGraph {
+struct GivenEdges {
   ListedRows rows;
   [[nodiscard]] Graph build(Geometry& geometry, const KernelChoice& /*kernel*/) const {
     return graph_with_rows(rows, geometry.run());
@@ -66,7 +66,7 @@ TEST_CASE("A graph's matrix views its weights, in whatever order the rows were w
 
 TEST_CASE("What a graph policy builds is checked, and the rows are named") {
   const auto with_last = [](const ListedRows::value_type& last) {
-    return SpectralClustering{ListedGraph{{{{1, 1}}, {{2, 3}, {0, 1}}, last}}}.affinity(
+    return SpectralClustering{GivenEdges{{{{1, 1}}, {{2, 3}, {0, 1}}, last}}}.affinity(
         on_a_line({0, 1, 2}));
   };
 
