@@ -19,3 +19,20 @@ endif()
 spectral_add_precompiled(spectral_precompiled)
 target_link_libraries(spectral_precompiled PRIVATE spectral_warnings)
 set_target_properties(spectral_precompiled PROPERTIES EXCLUDE_FROM_ALL ON)
+
+# Tests and small examples spend their time in the library's heavy parts, which come optimised. So
+# they are optimised lightly, and share one parse of the headers.
+set(light_optimisation $<$<AND:$<CONFIG:Release>,$<NOT:$<CXX_COMPILER_ID:MSVC>>>:-O1>)
+file(CONFIGURE OUTPUT parsed_once.cpp CONTENT "")
+add_library(spectral_parsed_once OBJECT EXCLUDE_FROM_ALL ${PROJECT_BINARY_DIR}/parsed_once.cpp)
+target_link_libraries(spectral_parsed_once PRIVATE spectral::spectral spectral_warnings)
+target_compile_definitions(spectral_parsed_once PRIVATE SPECTRAL_PRECOMPILED)
+target_compile_options(spectral_parsed_once PRIVATE ${light_optimisation})
+target_precompile_headers(spectral_parsed_once PRIVATE <spectral/spectral.hpp>)
+
+function(spectral_add_small_program name)
+  add_executable(${name} ${ARGN})
+  target_link_libraries(${name} PRIVATE spectral_precompiled spectral_warnings)
+  target_compile_options(${name} PRIVATE ${light_optimisation})
+  target_precompile_headers(${name} REUSE_FROM spectral_parsed_once)
+endfunction()

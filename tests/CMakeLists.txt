@@ -1,6 +1,5 @@
 if(NOT MSVC)
-  # The library's heavy parts come optimised. What is compiled here is mostly checks.
-  add_compile_options($<$<CONFIG:Release>:-O1>)
+  add_compile_options(${light_optimisation})
   add_subdirectory(host)
 endif()
 if(CMAKE_CROSSCOMPILING) # The rest needs Catch2 for the target, or runs the compiler's programs.
@@ -19,10 +18,10 @@ target_include_directories(spectral_catch INTERFACE . support)
 # Unit tests: one program, and one CTest entry for each file. Files are compiled in batches that
 # share Eigen's instantiations, so names at file scope must differ from file to file.
 file(GLOB_RECURSE unit_tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.cpp)
-add_executable(spectral-tests ${unit_tests})
-target_link_libraries(spectral-tests PRIVATE spectral_precompiled spectral_warnings spectral_catch)
+spectral_add_small_program(spectral-tests ${unit_tests})
+target_link_libraries(spectral-tests PRIVATE spectral_catch)
 if(NOT DEFINED CMAKE_UNITY_BUILD)
-  set_target_properties(spectral-tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 16)
+  set_target_properties(spectral-tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 28)
 endif()
 foreach(file IN LISTS unit_tests)
   cmake_path(GET file STEM stem)
@@ -32,9 +31,8 @@ foreach(file IN LISTS unit_tests)
 endforeach()
 
 file(GLOB stress_sources CONFIGURE_DEPENDS stress/*.cpp)
-add_executable(spectral-stress ${stress_sources})
+spectral_add_small_program(spectral-stress ${stress_sources})
 target_include_directories(spectral-stress PRIVATE . support)
-target_link_libraries(spectral-stress PRIVATE spectral_precompiled spectral_warnings)
 add_test(NAME stress COMMAND spectral-stress --problems 300)
 add_test(NAME stress/large COMMAND spectral-stress --large 1 --problems 8)
 
@@ -45,9 +43,8 @@ foreach(case IN ITEMS 1/2851 1/6500 2/800 2/10529 3/13729 5/4700 8/1646 8/19507 
 endforeach()
 
 if(LINUX)
-  add_executable(spectral-memory memory/main.cpp memory/counted_heap.cpp)
+  spectral_add_small_program(spectral-memory memory/main.cpp memory/counted_heap.cpp)
   target_include_directories(spectral-memory PRIVATE support)
-  target_link_libraries(spectral-memory PRIVATE spectral_precompiled spectral_warnings)
   target_link_options(spectral-memory PRIVATE
     LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free)
   add_test(NAME memory COMMAND spectral-memory)

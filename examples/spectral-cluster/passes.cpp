@@ -45,7 +45,7 @@ std::size_t for_each_chunk(Job& job, const Chunks<Scalar>& chunks, const char* s
   return rows;
 }
 
-void pass_on(Job& job, spectral::Prediction prediction, std::vector<std::string> ids,
+void pass_on(Job& job, spectral::Prediction&& prediction, std::vector<std::string> ids,
              Outcome& outcome) {
   std::vector<int>& sizes = outcome.report.sizes;
   for (const int label : prediction.labels) {

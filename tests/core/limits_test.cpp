@@ -62,16 +62,18 @@ TEST_CASE("A graph that cannot fit is refused with the size that it needs") {
 
 TEST_CASE("Too many clusters for the memory are refused, whatever the solver") {
   const Matrix points = uniform_points(5000, 2);
+  const SpectralClustering<SymmetricLaplacian> solving;
   for (const Solver solver :
        {Solver::automatic, Solver::dense, Solver::lanczos, Solver::chebyshev, Solver::multilevel}) {
     CAPTURE(name(solver));
-    CHECK_FAILS_WITH(
-        MemoryLimitError, "fewer clusters",
-        SpectralClustering{}.fit(points, 500, {.solver = solver, .memory_limit = 16 * mebibyte}));
+    CHECK_FAILS_WITH(MemoryLimitError, "fewer clusters",
+                     solving.fit(points, 500, {.solver = solver, .memory_limit = 16 * mebibyte}));
   }
   CHECK_FAILS_WITH(MemoryLimitError, "fewer clusters",
-                   SpectralClustering{}.fit_affinity(Eigen::SparseMatrix<double>(100'000, 100'000),
-                                                     100'000, eight_gibibytes));
+                   solving.fit_affinity(Eigen::SparseMatrix<double>(100'000, 100'000), 100'000,
+                                        eight_gibibytes));
+  // The defaults need no eigenvectors for so many.
+  CHECK(SpectralClustering{}.fit(points, 500, {.memory_limit = 16 * mebibyte}).clusters == 500);
 }
 
 TEST_CASE("The memory limit is the caller's to set") {

@@ -44,8 +44,8 @@ TEST_CASE("More far clumps than there are eigenvectors take no cluster either") 
     Matrix points = blobs({1000, 1000}, {.apart = 6, .seed = seed});
     for (int clump = 0; clump < 12; ++clump) {
       const double angle = std::numbers::pi * clump / 6;
-      points = stacked(points, around(Matrix{{30 * std::cos(angle), 30 * std::sin(angle)}}, 12, 0.3,
-                                      Rng(seed, clump + 1)));
+      const Matrix center{{3 + 11 * std::cos(angle), 8 * std::sin(angle)}};
+      points = stacked(points, around(center, 12, 0.3, Rng(seed, clump + 1)));
     }
     return points;
   };

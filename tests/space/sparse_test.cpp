@@ -187,7 +187,7 @@ TEST_CASE("Sums by label and products agree with dense algebra") {
     weights.push_back(1 + i % 3);
     if (labels[i] >= 0) expected.row(labels[i]) += weights[i] * points.row(i);
   }
-  const RowMatrix<double> sums = detail::sums_by_label(space, labels, weights, 3, run);
+  const auto sums = detail::sums_by_label(space, labels, weights, 3, run);
   CHECK(difference(sums, expected, {1e-10, 1e-10}) == none);
 
   const std::vector<int> chosen{8999, 0, 17};

@@ -49,7 +49,7 @@ struct CoClusterer {
       weights.push_back(embedding.weights.empty() ? 1 : embedding.weights[i]);
     }
     const int restarts = std::clamp(centers_in_restarts / k, 1, 4);
-    const RowMatrix<float> centers =
+    const Block<float> centers =
         best_centers(rows_at(embedding.rows, sample), weights, k, restarts, 1e-2, run);
     Array<int> labels(rows, 0);
     assign(rows_at(embedding.rows, sequence(rows)), centers, labels, run);

@@ -87,7 +87,7 @@ class TableIteration {
   // If r is the residual for B' B, a singular value lies within r / (2 sigma) of sigma.
   [[nodiscard]] bool has_converged(const SymmetricEigen<double>& ritz,
                                    const RowMatrix<double>& gram) const {
-    const RowMatrix<double> turned = product(strided(gram), strided(ritz.vectors));
+    const Block<double> turned = product(strided(gram), strided(ritz.vectors));
     double largest = 0;
     for (Index j = width_ - problem_.count; j < width_; ++j) {
       const double square = ritz.values[j];

@@ -65,7 +65,7 @@ inline double inertia(const RowMatrix<float>& rows, Span<const double> weights,
 /// The centres of the best of `restarts` runs of Lloyd's iteration from k-means++ seeds.
 inline Block<float> best_centers(const RowMatrix<float>& rows, Span<const double> weights,
                                  Index count, int restarts, double settled, Run& run) {
-  Array<RowMatrix<float>> centers(restarts);
+  Array<Block<float>> centers(restarts);
   Array<double> costs(restarts);
   run.parallel_for(restarts, 1, Until{0.6}, [&](Index r, Index) {
     centers[r] = seeded_centers(rows, weights, count, Random(run.options().seed, r + 1), run);

@@ -77,7 +77,7 @@ class Ledger : public std::enable_shared_from_this<Ledger> {
 
  private:
   // A margin is held from the start, for what is too small or too brief to be counted.
-  static constexpr std::uint64_t margin_divisor = 64;
+  static constexpr std::uint64_t margin_divisor = 16;
   static constexpr std::uint64_t widest_margin = std::uint64_t{4} << 20U;
 
   static std::string in_units(double bytes) {

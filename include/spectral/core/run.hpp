@@ -18,7 +18,7 @@ struct Until {
   double fraction;
 };
 
-/// One call of the library: its options, its threads, its clock its memory and the report that it
+/// One call of the library: its options, its threads, its clock, its memory and the report that it
 /// fills. It must be a local variable: while it lives, its thread's arrays count against its limit.
 class Run {
  public:

@@ -3,9 +3,9 @@
 #include "spectral/defaults/steps/centroid_votes.hpp"
 #include "spectral/defaults/steps/even_out.hpp"
 #include "spectral/defaults/steps/linkage.hpp"
-#include "spectral/defaults/steps/tree_cuts.hpp"
 #include "spectral/defaults/steps/shapes.hpp"
 #include "spectral/defaults/steps/straight_cuts.hpp"
+#include "spectral/defaults/steps/tree_cuts.hpp"
 
 namespace spectral {
 

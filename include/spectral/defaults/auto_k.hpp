@@ -42,17 +42,20 @@ inline bool are_all_repeated(const Counting& counting) {
 }
 
 /// Whether the groups that stand out in the tree are the clusters, and not tight spots within them.
-inline bool are_clusters(const StandingOut& groups, const MergeTree& tree, const Counting& counting) {
+inline bool are_clusters(const StandingOut& groups, const MergeTree& tree,
+                         const Counting& counting) {
   using namespace tuning;
   const Graph& graph = counting.solved.graph;
   if (groups.count < counting.least || groups.count > counting.most) return false;
   if (groups.count <= many_clusters) {
-    return counting.most > most_reported && graph.facts().dimension > tree_dimension && groups.contrast > clear_contrast;
+    return counting.most > most_reported && graph.facts().dimension > tree_dimension &&
+           groups.contrast > clear_contrast;
   }
   if (has_shapes(graph)) return groups.contrast > clear_contrast_in_shapes;
   if (groups.contrast > clear_contrast) return true;
   if (groups.contrast < (counting.least == 1 ? contrast_against_one : fair_contrast)) return false;
-  return tree.coarse().points.size() < 2 || coarse_spectrum(tree.coarse(), 0, 2, counting.run)[1] > broad_structure;
+  return tree.coarse().points.size() < 2 ||
+         coarse_spectrum(tree.coarse(), 0, 2, counting.run)[1] > broad_structure;
 }
 
 /// A count that had no rivals.
@@ -80,11 +83,13 @@ ChosenCount default_count(const Counting& counting) {
   const StandingOut groups = standing_out(tree);
   if (are_clusters(groups, tree, counting)) {
     ChosenCount chosen = sole_count(groups.count);
-    chosen.proposal = to_vector(mended(solved, tree.labels(groups.splits), groups.count, counting.run));
+    chosen.proposal =
+        to_vector(mended(solved, tree.labels(groups.splits), groups.count, counting.run));
     return chosen;
   }
   const bool too_many = groups.count > most && groups.contrast > clear_contrast_in_shapes;
-  if (least > many_clusters || (too_many && most > many_clusters)) return sole_count(std::clamp(groups.count, least, most), too_many);
+  if (least > many_clusters || (too_many && most > many_clusters))
+    return sole_count(std::clamp(groups.count, least, most), too_many);
   if (!shapes) return count_communities(tree, counting);
   const int many = widest_coarse_gap(tree.coarse(), most, counting.run);
   if (many > many_clusters) return sole_count(many);

@@ -21,14 +21,15 @@ inline std::uint64_t imbalance(Index i, Index j, double weight) {
 
 /// Whether the graph is symmetric to the last bit. No entry has to be looked up.
 inline bool exactly_symmetric(const Graph& graph, Run& run) {
-  return 0 == run.parallel_sum(graph.size(), graph.grain(), std::uint64_t{0},
-                               [&](Index begin, Index end, std::uint64_t& balance) {
+  const std::uint64_t total = run.parallel_sum(graph.size(), graph.grain(), std::uint64_t{0},
+                                               [&](Index begin, Index end, std::uint64_t& balance) {
     std::uint64_t sum = 0;
     for (Index i = begin; i < end; ++i) {
       graph.for_each_neighbor(i, [&](int j, double weight) { sum += imbalance(i, j, weight); });
     }
     balance = sum;
   });
+  return total == 0;
 }
 
 /// Averages mirror entries that differ by rounding. Of those that differ by more, the first goes to

@@ -119,7 +119,7 @@ class ModelLoader {
 
   Coordinates read_dense() {
     const Frame& frame = model_.spacing.frame;
-    const Dense<Scalar> points = owning<Scalar>(scalar_matrix());
+    Dense<Scalar> points = owning<Scalar>(scalar_matrix());
     in_.require(points.cols == frame.columns, "the points have a false column count");
     if (frame.measure != Measure::own) check_coordinates(points.data, points.rows * points.cols);
     rows_ = points.rows;

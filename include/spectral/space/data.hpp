@@ -100,7 +100,7 @@ Data<Scalar> manhattan_data(const Dense<Scalar>& points) {
 /// The caller's metric on Eigen rows, as one on addresses.
 template <class Scalar, class Metric>
 auto on_addresses(Metric metric) {
-  return [metric](const Scalar* a, const Scalar* b, Index size) {
+  return [metric = std::move(metric)](const Scalar* a, const Scalar* b, Index size) {
     using Row = Eigen::Map<const Eigen::Matrix<Scalar, 1, Eigen::Dynamic>>;
     return static_cast<double>(metric(Row(a, size), Row(b, size)));
   };

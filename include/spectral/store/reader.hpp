@@ -96,7 +96,7 @@ class Reader {
 
   template <Number T>
   void get(T* values, Index size) {
-    char* const bytes = static_cast<char*>(static_cast<void*>(values));
+    char* const bytes = reinterpret_cast<char*>(values);
     for (Index done = 0, total = size * Index{sizeof(T)}; done < total;) {
       require(used_ < std::ssize(block_) || next_block(), "a field reaches past its end");
       const Index part = std::min<Index>(total - done, std::ssize(block_) - used_);

@@ -12,7 +12,7 @@ namespace spectral::detail::store {
 class Writer {
  public:
   Writer(std::ostream& out, Kind kind) : out_(out), kind_(kind) {
-    emit(magic.data(), std::ssize(magic));
+    emit(magic.data(), static_cast<Index>(magic.size()));
     text(kind.name);
     number(kind.version);
   }

@@ -2,9 +2,9 @@
 
 // The number of clusters from the eigenvalues of the graph itself.
 
-#include "spectral/defaults/steps/straight_cuts.hpp"
 #include "spectral/count/counting.hpp"
 #include "spectral/defaults/steps/cheap_cuts.hpp"
+#include "spectral/defaults/steps/straight_cuts.hpp"
 #include "spectral/defaults/steps/trial_labeling.hpp"
 
 namespace spectral::detail {

@@ -2,10 +2,10 @@
 
 // The number of communities, from a contracted graph. It needs no solve on the whole one.
 
-#include "spectral/defaults/steps/trial_labeling.hpp"
-#include "spectral/defaults/steps/cheap_cuts.hpp"
 #include "spectral/count/counting.hpp"
+#include "spectral/defaults/steps/cheap_cuts.hpp"
 #include "spectral/defaults/steps/merge_tree.hpp"
+#include "spectral/defaults/steps/trial_labeling.hpp"
 #include "spectral/eigen/precompiled.hpp"
 
 namespace spectral::detail {
@@ -120,7 +120,8 @@ inline ChosenCount count_communities(const MergeTree& tree, const Counting& coun
     return count_communities(tree, {k + 1, counting.most, solved, counting.solve, counting.run});
   }
   if (solved.graph.facts().network) {
-    overrule(chosen, std::clamp(communities_beyond_chance(solved, counting.run), counting.least, k));
+    overrule(chosen,
+             std::clamp(communities_beyond_chance(solved, counting.run), counting.least, k));
   } else if (counting.least == 1 && !chosen.beyond_most &&
              !has_cheap_cut(solved, 1, counting.run)) {
     overrule(chosen, 1);

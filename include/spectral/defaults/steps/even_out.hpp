@@ -3,8 +3,8 @@
 // Labels in high dimension and in networks. Real collections hold many small, tight groups inside a
 // few loose, broad ones, and the lowest eigenvectors each sit on one tight group.
 
-#include "spectral/defaults/steps/tree_cuts.hpp"
 #include "spectral/defaults/steps/small_groups.hpp"
+#include "spectral/defaults/steps/tree_cuts.hpp"
 #include "spectral/defaults/steps/trial_labeling.hpp"
 
 namespace spectral::detail {
@@ -100,7 +100,7 @@ inline Labeling community_labels(const SolvedGraph& solved, int k, double least,
   const Sample few = sample_by(solved, static_cast<double>(tuning::restart_sample * (k + 1)), 1,
                                [](int) { return 0.0; }, run);
   const Block<float> sampled = rows_at(rows, few.vertices);
-  Array<RowMatrix<float>> centers(restarts + tuning::finer_restarts);
+  Array<Block<float>> centers(restarts + tuning::finer_restarts);
   run.parallel_for(centers.size(), 1, [&](Index r, Index) {
     const Index count = r < restarts ? k : std::min<Index>(width, sampled.rows());
     centers[r] =

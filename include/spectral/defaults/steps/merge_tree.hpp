@@ -91,6 +91,7 @@ class MergeTree {
     for (int leaf = 0; leaf < leaves_; ++leaf) {
       nodes_[leaf].inner = std::max(0.0, nodes_[leaf].volume - level.degrees()[leaf]);
     }
+    if (shapes_) bound_leaf_values(graph);
 
     Array<int> tops = sequence(leaves_);
     const double total = graph.degrees().sum();
@@ -118,6 +119,25 @@ class MergeTree {
       return std::pair(nodes_[a].volume, a) < std::pair(nodes_[b].volume, b);
     });
     for (Index at = 1; at < tops.size(); ++at) tops[at] = merge(tops[at - 1], tops[at], 0);
+  }
+
+  // A leaf that is nearly a clique is as hard to split as one. With m vertices of degree d, its
+  // eigenvalue is at least (2 d - m + 2) / d (Fiedler, 1973). The heaviest edge is the unit of d.
+  void bound_leaf_values(const Graph& graph) {
+    Array<double> heaviest(leaves_, 0.0);
+    Array<int> sizes(leaves_, 0);
+    for (int i = 0; i < graph.size(); ++i) {
+      double most = heaviest[leaf_of_[i]];
+      graph.for_each_neighbor(i, [&](int, double weight) { most = std::max(most, weight); });
+      heaviest[leaf_of_[i]] = most;
+      ++sizes[leaf_of_[i]];
+    }
+    for (int leaf = 0; leaf < leaves_; ++leaf) {
+      Node& node = nodes_[leaf];
+      if (node.inner == 0 || sizes[leaf] < tuning::least_group) continue;
+      const double degree = node.inner / heaviest[leaf] / sizes[leaf];
+      node.value = std::max(node.value, (2 * degree - sizes[leaf] + 2) / degree);
+    }
   }
 
   void keep(const Graph& level, const Array<int>& tops) {

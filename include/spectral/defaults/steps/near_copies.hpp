@@ -160,10 +160,11 @@ inline std::vector<int> knots(const NeighborTable& table, int most_clusters) {
   }
   for (int i = 0; i < n; ++i) surrounded[sets.find(i)] &= is_tight(i);  // or it is not closed
 
-  std::vector<int> clump_of;
-  for (int i = 0; i < n; ++i) clump_of.push_back(surrounded[sets.find(i)] != 0 ? sets.find(i) : i);
+  Array<int> clump_of(n);
+  for (int i = 0; i < n; ++i) clump_of[i] = surrounded[sets.find(i)] != 0 ? sets.find(i) : i;
   const int left = renumber(clump_of, n);
-  return left < n && tuning::tiny_share * left > most_clusters ? clump_of : std::vector<int>();
+  if (left == n || tuning::tiny_share * left <= most_clusters) return {};
+  return {clump_of.begin(), clump_of.end()};
 }
 
 /// Each point's clump, numbered by first appearance; or nothing if there are none to merge.

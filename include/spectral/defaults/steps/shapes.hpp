@@ -2,9 +2,9 @@
 
 // Labels in low dimension, where clusters are dense regions of any shape.
 
-#include "spectral/defaults/steps/tree_cuts.hpp"
 #include "spectral/defaults/steps/mixture.hpp"
 #include "spectral/defaults/steps/small_groups.hpp"
+#include "spectral/defaults/steps/tree_cuts.hpp"
 #include "spectral/defaults/steps/trial_labeling.hpp"
 
 namespace spectral::detail {

@@ -46,8 +46,8 @@ class SmallGroups {
     std::sort(groups_.begin(), groups_.end(), [](const Group& a, const Group& b) {
       return std::tuple(a.size, a.members[0], a.apart) > std::tuple(b.size, b.members[0], b.apart);
     });
-    int spare =
-        solved_.graph.facts().network ? clusters_ - communities_beyond_chance(solved_, run_) : clusters_;
+    int spare = solved_.graph.facts().network ? clusters_ - communities_beyond_chance(solved_, run_)
+                                              : clusters_;
     std::optional<Cut> cut;
     for (const Group& group : groups_) {
       if (holds_a_cluster(group, labels)) continue;

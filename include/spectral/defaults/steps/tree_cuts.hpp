@@ -10,7 +10,9 @@ namespace spectral::detail {
 
 using Splits = MergeTree::Splits;
 
-inline int clusters_from(const Splits& split) { return std::accumulate(split.begin(), split.end(), 1); }
+inline int clusters_from(const Splits& split) {
+  return std::accumulate(split.begin(), split.end(), 1);
+}
 
 /// Drops the splits below a node that is whole.
 inline Splits reachable(const MergeTree& tree, Splits split) {
@@ -31,12 +33,14 @@ struct StandingOut {
 inline StandingOut standing_out(const MergeTree& tree) {
   const double floor = tree.is_of_shapes() ? tuning::split_floor_in_shapes : tuning::split_floor;
   Array<double> made(tree.size(), 0.0);
-  for (Index at = tree.leaves(); at < tree.size(); ++at) made[tree[at].left] = made[tree[at].right] = tree[at].value;
+  for (Index at = tree.leaves(); at < tree.size(); ++at)
+    made[tree[at].left] = made[tree[at].right] = tree[at].value;
   Array<double> best(tree.size());
   Splits split(tree.size(), 0);
   for (Index at = 0; at < tree.size(); ++at) {
     const MergeTree::Node& node = tree[at];
-    best[at] = at == tree.root() ? 0 : node.volume * std::log((node.value + floor) / (made[at] + floor));
+    best[at] =
+        at == tree.root() ? 0 : node.volume * std::log((node.value + floor) / (made[at] + floor));
     if (at < tree.leaves() || best[at] > best[node.left] + best[node.right]) continue;
     best[at] = best[node.left] + best[node.right];
     split[at] = 1;
@@ -71,7 +75,8 @@ inline Splits splits_below(const MergeTree& tree, const Array<double>& costs, do
 }
 
 /// Adds the cheapest splits until there are `count` clusters.
-inline void complete_splits(const MergeTree& tree, const Array<double>& costs, int count, Splits& split) {
+inline void complete_splits(const MergeTree& tree, const Array<double>& costs, int count,
+                            Splits& split) {
   std::priority_queue<std::pair<double, Index>> open;
   const auto offer = [&](Index at) {
     if (at >= tree.leaves() && split[at] == 0) open.emplace(-costs[at], at);

@@ -102,6 +102,7 @@ template <class Step>
   dots_in_blocks<Step, Step::width / 2, 1>(task, panel_size, paired, task.panels);
 }
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names and string literals
 // Assembly, because <immintrin.h> takes longer to compile than the whole search. `code` adds the
 // products of %2 and %3 to %0, and may use %1. `reg` is the class of its registers.
 #define SPECTRAL_DOT_KERNEL(Name, features, Width, Bias, reg, code)                      \
@@ -130,6 +131,7 @@ SPECTRAL_DOT_KERNEL(NarrowBytes, "avx2", 8, byte_bias, "x", "%{vex%} vpdpbusd %3
 SPECTRAL_DOT_KERNEL(WideShorts, "avx512f", 16, 0, "v", "vpdpwssd %3, %2, %0");
 SPECTRAL_DOT_KERNEL(NarrowShorts, "avx2", 8, 0, "x", "vpmaddwd %3, %2, %1; vpaddd %1, %0, %0");
 #undef SPECTRAL_DOT_KERNEL
+// NOLINTEND(bugprone-macro-parentheses)
 
 #endif
 

@@ -67,7 +67,7 @@ inline void visit_cell(const Cells& cells, Index cell, Addresses queries, Span<c
 inline void visit_near(const Cells& cells, Addresses queries, Index probes,
                        const NearVisitor& visitor, Run& run) {
   if (queries.empty()) return;
-  const RowMatrix<float> apart = cells.center_bounds(queries);
+  const Block<float> apart = cells.center_bounds(queries);
   Array<double> order(cells.count());
   Array<double> reach(queries.size());
   Array<Index> home(queries.size());

@@ -116,7 +116,8 @@ void measure_rows(SparseRows<Scalar>& rows) {
 /// add to its length, so they become one last term.
 template <class Scalar>
 Sparse<Scalar> framed(SparseRows<Scalar> rows, const Frame& frame, Run& run) {
-  const Vocabulary& vocabulary = *frame.vocabulary;
+  const Vocabulary& vocabulary =
+      *frame.vocabulary;  // NOLINT(*-optional-access): sparse rows have one
   rows.term_count = vocabulary.size();
   shorten_rows(rows, run, [&](Index, Span<int> terms, Scalar* values) {
     if (!terms.empty()) frame.apply(values, terms.size());

@@ -47,13 +47,15 @@ class SparseSpace final : public Space {
                 double* out) const override {
     with_widest_vectors([&, width = right.cols()](auto) {
       std::fill_n(out, chosen.size() * width, 0.0);
-      for (Index q = 0; q < chosen.size(); ++q) {
-        const SparseRow<Scalar>& row = index_.point(chosen[q]);
+      double* sum = out;
+      for (const int i : chosen) {
+        const SparseRow<Scalar>& row = index_.point(i);
         for (Index e = 0; e < row.terms.size(); ++e) {
-          for_columns(width, [sum = out + q * width, value = double{row.values[e]},
+          for_columns(width, [sum, value = double{row.values[e]},
                               line = right.data() + row.terms[e] * width](Index c)
                                  SPECTRAL_INLINE_LAMBDA { sum[c] += value * line[c]; });
         }
+        sum += width;
       }
     });
   }
