@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <cmath>
 
 #include "spectral/clusterer/tally.hpp"
@@ -159,7 +160,9 @@ class Partition {
   [[nodiscard]] double leaving(Index i) const {
     double sum = 0;
     graph_.for_each_neighbor(i, [&, own = labels_[i]](int j, double weight) {
-      sum += weight * static_cast<double>(labels_[j] != own);
+      // A mask, as compilers would turn a product into a branch that they cannot predict.
+      const std::uint64_t mask = 0 - std::uint64_t{labels_[j] != own};
+      sum += std::bit_cast<double>(std::bit_cast<std::uint64_t>(weight) & mask);
     });
     return sum;
   }

@@ -39,20 +39,44 @@ class Centers {
       const Index count = std::min(batch, rows.rows - first);
       multiply({rows.data + first * rows.row_step, count, rows.cols, rows.row_step, rows.col_step},
                columns_.data(), products.data(), products.cols());
+      std::fill(&products(0, 0) + count * products.cols(), products.data() + products.size(), 0.0F);
+      const Matches found = nearest_two(products, count);
       for (Index r = 0; r < count; ++r) {
-        Match found{0, std::numeric_limits<float>::max(), std::numeric_limits<float>::max()};
-        for (int c = 0; c < norms_.size(); ++c) {
-          const float score = norms_[c] + products(r, c);
-          found.center = score < found.best ? c : found.center;
-          found.second = std::min(found.second, std::max(score, found.best));
-          found.best = std::min(found.best, score);
-        }
-        use(first + r, found);
+        use(first + r, Match{found.center.data()[r], found.best.data()[r], found.second.data()[r]});
       }
     }
   }
 
  private:
+  struct Matches {
+    std::array<int, batch> center;
+    std::array<float, batch> best;
+    std::array<float, batch> second;
+  };
+
+  // Each lane follows one row, so no branch depends on a score.
+  [[nodiscard]] Matches nearest_two(const RowMatrix<float>& products, Index count) const {
+    Matches result{};
+    with_widest_vectors([&, width = products.cols(), data = products.data()](auto) {
+      Matches found{};
+      found.best.fill(std::numeric_limits<float>::max());
+      found.second = found.best;
+      for (int c = 0; c < norms_.size(); ++c) {
+        for_columns(round_up(count, lanes), [&, norm = norms_[c]](Index r) SPECTRAL_INLINE_LAMBDA {
+          const float score = norm + data[r * width + c];
+          const float best = found.best.data()[r];
+          const float second = found.second.data()[r];
+          const float loser = score > best ? score : best;
+          found.center.data()[r] += (c - found.center.data()[r]) & -static_cast<int>(score < best);
+          found.second.data()[r] = loser < second ? loser : second;
+          found.best.data()[r] = score < best ? score : best;
+        });
+      }
+      result = found;
+    });
+    return result;
+  }
+
   Block<float> columns_;
   Array<float> norms_;
 };

@@ -42,17 +42,17 @@ inline bool are_all_repeated(const Counting& counting) {
 }
 
 /// Whether the groups that stand out in the tree are the clusters, and not tight spots within them.
+/// If they form no broader ones, they are even when they somewhat outnumber the most allowed.
 inline bool are_clusters(const StandingOut& groups, const MergeTree& tree,
                          const Counting& counting) {
   using namespace tuning;
   const Graph& graph = counting.solved.graph;
-  if (groups.count < counting.least || groups.count > counting.most) return false;
-  if (groups.count <= many_clusters) {
-    return counting.most > most_reported && graph.facts().dimension > tree_dimension &&
-           groups.contrast > clear_contrast;
-  }
-  if (has_shapes(graph)) return groups.contrast > clear_contrast_in_shapes;
-  if (groups.contrast > clear_contrast) return true;
+  if (groups.count < counting.least || groups.count > natural_range * counting.most) return false;
+  const double bar = has_shapes(graph) ? clear_contrast_in_shapes : clear_contrast;
+  const bool clear = groups.count <= counting.most && groups.contrast > bar;
+  if (std::min(groups.count, counting.most) <= many_clusters)
+    return clear && counting.most > most_reported && graph.facts().dimension > tree_dimension;
+  if (clear || has_shapes(graph)) return clear;
   if (groups.contrast < (counting.least == 1 ? contrast_against_one : fair_contrast)) return false;
   return tree.coarse().points.size() < 2 ||
          coarse_spectrum(tree.coarse(), 0, 2, counting.run)[1] > broad_structure;
@@ -82,9 +82,10 @@ ChosenCount default_count(const Counting& counting) {
   const MergeTree tree(solved, least, most, counting.run);
   const StandingOut groups = standing_out(tree);
   if (are_clusters(groups, tree, counting)) {
-    ChosenCount chosen = sole_count(groups.count);
-    chosen.proposal =
-        to_vector(mended(solved, tree.labels(groups.splits), groups.count, counting.run));
+    const bool beyond = groups.count > most;
+    ChosenCount chosen = sole_count(std::min(groups.count, most), beyond);
+    Array<int> labels = beyond ? cut_cheapest(tree, groups, most) : tree.labels(groups.splits);
+    chosen.proposal = to_vector(mended(solved, std::move(labels), chosen.clusters, counting.run));
     return chosen;
   }
   const bool too_many = groups.count > most && groups.contrast > clear_contrast_in_shapes;

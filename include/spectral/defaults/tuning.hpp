@@ -186,7 +186,7 @@ inline constexpr double leaf_value_in_shapes = 0.05;
 /// more.
 inline constexpr double fair_contrast = 2;
 inline constexpr double contrast_against_one = 4;
-inline constexpr double broad_structure = 0.1;
+inline constexpr double broad_structure = 0.2;
 /// Up to this dimension, leaves stand out clearly by themselves.
 inline constexpr double tree_dimension = 10;
 inline constexpr double clear_contrast = 6;
@@ -197,6 +197,9 @@ inline constexpr double clear_contrast_in_shapes = 12;
 /// one with this many times the average volume is not split to make up the count.
 inline constexpr double natural_range = 2.5;
 inline constexpr double giant_ratio = 4;
+/// Otherwise the cut is even. Groups that are cut off merge last, and dozens of them would take the
+/// clusters, so at first it passes over those with less than this share of the average volume.
+inline constexpr double small_share = 0.25;
 
 // The number of clusters.
 

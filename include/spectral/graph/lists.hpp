@@ -29,25 +29,29 @@ template <int Bytes>
                                                VectorBytes<Bytes> /*width*/) {
   int found = 0;
 #ifdef __GNUC__
-  if (a.size() == 2 * lanes) {
-    constexpr int width = Bytes / int{sizeof(int)};
+  // The last vector of `a` may overlap the one before it.
+  const auto among = [&]<int Width>(VectorBytes<Width>, Index size) SPECTRAL_INLINE_LAMBDA {
+    constexpr int width = Width / int{sizeof(int)};
     using Lane = Pack<unsigned, width>;
-    std::array<unsigned, 2 * lanes> missing{};
-    for (Index first = 0; first < 2 * lanes; first += width) {
+    for (Index first = 0; first < size; first += width) {
+      const auto overlap = static_cast<int>(std::max<Index>(0, first + width - size));
       Lane own;
-      std::memcpy(&own, &a[first], sizeof(own));
+      std::memcpy(&own, &a[first - overlap], sizeof(own));
       Lane least = Lane{} + 1;
 #pragma GCC unroll 16
-      for (Index t = 0; t < 2 * lanes; ++t) {
+      for (Index t = 0; t < size; ++t) {
         const Lane difference = own ^ static_cast<unsigned>(b[t]);
         least = difference < least ? difference : least;
       }
-      std::memcpy(missing.data() + first, &least, sizeof(least));
-    }
+      std::array<int, std::size_t{width}> missing{};
+      std::memcpy(missing.data(), &least, sizeof(least));
 #pragma GCC unroll 1
-    for (const unsigned miss : missing) found += static_cast<int>(1 - miss);
+      for (int c = 0; c < width; ++c) found += (1 - missing.data()[c]) & (c >= overlap ? 1 : 0);
+    }
     return found;
-  }
+  };
+  if (a.size() == 2 * lanes) return among(VectorBytes<Bytes>{}, 2 * lanes);
+  if (a.size() >= lanes) return among(VectorBytes<std::min(Bytes, 32)>{}, a.size());
 #endif
   for (const int value : a) found += contains(b, value);
   return found;

@@ -48,11 +48,20 @@ class Linkage {
     return mean;
   }
 
+  /// The same from group `a` to each group before it.
+  void mean_distances_before(int a, double* out) const {
+    // While every point is its own group, one call measures a row at several times the rate.
+    if (count() == space_.size()) return space_.distances(a, Span<const int>(group_of_).slice(0, a), out);
+    for (int b = 0; b < a; ++b) out[b] = mean_distance(a, b);
+  }
+
   /// Not positive for groups that belong together. Groups that are forced together pay for the
   /// points that this wrongs, so outliers give way before two large groups do.
   [[nodiscard]] double cost(double distance, double mass_a, double mass_b) const {
-    return (distance - within_) * (distance > within_ ? 1 / (1 / mass_a + 1 / mass_b) : 1);
+    return excess(distance) * (distance > within_ ? 1 / (1 / mass_a + 1 / mass_b) : 1);
   }
+
+  [[nodiscard]] double excess(double distance) const { return distance - within_; }
 
   /// Merges the groups that have the same entry in `target`, which is renumbered to the new groups.
   void merge(Array<int>& target) {
@@ -79,7 +88,8 @@ inline bool merge_by_table(Linkage& linkage, int least, int most, Run& run) {
   Block<double> apart = allocate<double>(count, count);
   run.parallel_for(count, 8, [&](Index begin, Index end) {
     for (auto a = static_cast<int>(begin); a < end; ++a) {
-      for (int b = 0; b < a; ++b) apart(a, b) = apart(b, a) = linkage.mean_distance(a, b);
+      linkage.mean_distances_before(a, &apart(a, 0));
+      for (int b = 0; b < a; ++b) apart(b, a) = apart(a, b);
     }
   });
   Array<double> masses = linkage.masses();
@@ -87,7 +97,8 @@ inline bool merge_by_table(Linkage& linkage, int least, int most, Run& run) {
   const auto cheapest = [&](int a) {
     std::pair<double, int> best{unlimited, a};
     for (const int b : alive) {
-      if (b != a) best = std::min(best, {linkage.cost(apart(a, b), masses[a], masses[b]), b});
+      if (b == a || (best.first <= 0 && linkage.excess(apart(a, b)) > best.first)) continue;
+      best = std::min(best, {linkage.cost(apart(a, b), masses[a], masses[b]), b});
     }
     return best;
   };

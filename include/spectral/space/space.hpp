@@ -113,6 +113,7 @@ class Space {
           for (Index t = 0; t < some.size(); ++t) {
             if (lengths[t] > std::max(bounds[i], bounds[first + t])) continue;
             for (const auto& [own, j] : {std::pair(i, some[t]), std::pair(some[t], i)}) {
+              if (lengths[t] > bounds[own]) continue;
               lists[own].offer(j, lengths[t]);
               bounds[own] = lists[own].bound();
             }

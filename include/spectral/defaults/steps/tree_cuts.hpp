@@ -50,11 +50,13 @@ inline StandingOut standing_out(const MergeTree& tree) {
   return {split, clusters_from(split), volume > 0 ? std::exp(best[tree.root()] / volume) : 1};
 }
 
-/// Labels of even sizes: the last merges are undone in which neither part is tiny, and then any.
+/// Labels of even sizes: the last merges are undone in which neither part is small, then those in
+/// which neither is tiny, and then any.
 inline Array<int> cut_evenly(const MergeTree& tree, int count) {
   Splits split(tree.size(), 0);
   int clusters = 1;
-  for (const double least : {tuning::tiny_share * tree[tree.root()].volume / count, 0.0}) {
+  for (const double share : {tuning::small_share, tuning::tiny_share, 0.0}) {
+    const double least = share * tree[tree.root()].volume / count;
     for (Index at = tree.root(); at >= tree.leaves() && clusters < count; --at) {
       if (std::min(tree[tree[at].left].volume, tree[tree[at].right].volume) < least) continue;
       clusters += 1 - std::exchange(split[at], 1);

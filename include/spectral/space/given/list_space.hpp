@@ -64,6 +64,10 @@ class ListSpace final : public Space {
     NeighborTable agreed(size(), table_.count(), run);
     run.parallel_for(size(), grain_for(16 * Index{table_.count()}), [&](Index begin, Index end) {
       for (Index i = begin; i < end; ++i) {
+        for (const int j : table_.neighbors(std::min(i + 1, end - 1))) {
+          prefetch(table_.neighbors(j).data(), table_.count());
+          prefetch(table_.distances(j).data(), table_.count());
+        }
         Nearest list(agreed, i, rows().data());
         for (int t = 0; t < table_.count(); ++t) {
           const int j = table_.neighbors(i)[t];
