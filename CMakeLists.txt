@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(spectral VERSION 0.1.0 DESCRIPTION "Header-only spectral clustering" LANGUAGES CXX)
 
 option(SPECTRAL_THREADS "Let the library start threads" ON)
@@ -9,7 +9,7 @@ option(SPECTRAL_BUILD_BENCHMARKS "Build the benchmark programs" OFF)
 
 add_library(spectral INTERFACE)
 add_library(spectral::spectral ALIAS spectral)
-target_compile_features(spectral INTERFACE cxx_std_20)
+target_compile_features(spectral INTERFACE cxx_std_23)
 file(GLOB_RECURSE spectral_headers CONFIGURE_DEPENDS include/*.hpp)
 target_sources(spectral INTERFACE FILE_SET HEADERS BASE_DIRS include FILES ${spectral_headers})
 

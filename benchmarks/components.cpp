@@ -2,7 +2,7 @@
 // eigensolver's methods beside each other.
 
 #include <algorithm>
-#include <cstdio>
+#include <print>
 #include <spectral/spectral.hpp>
 #include <vector>
 
@@ -22,7 +22,7 @@ double milliseconds(const Work& work) {
 }
 
 void print_pair(const char* work, double ours, const char* library, double theirs) {
-  std::printf("| %s | %.1f | %s | %.1f |\n", work, ours, library, theirs);
+  std::println("| {} | {:.1f} | {} | {:.1f} |", work, ours, library, theirs);
 }
 
 void time_product(const char* work, Index rows, Index depth, Index width, int repeats) {
@@ -72,18 +72,18 @@ Eigen::SparseMatrix<double> planted_partition(int n, int groups) {
 
 void time_solvers(const char* problem, const Eigen::SparseMatrix<double>& affinity, int k) {
   for (const double tolerance : {1e-2, 1e-8}) {
-    std::printf("| %s | %g |", problem, tolerance);
+    std::print("| {} | {:g} |", problem, tolerance);
     for (const Solver solver : {Solver::multilevel, Solver::chebyshev, Solver::lanczos}) {
       const auto result = SpectralClustering<SymmetricLaplacian>{}.fit_affinity(
           affinity, k, {.tolerance = tolerance, .solver = solver});
-      std::printf(" %.1f |", 1000 * result.report.seconds.solve);
+      std::print(" {:.1f} |", 1000 * result.report.seconds.solve);
     }
-    std::printf("\n");
+    std::println("");
   }
 }
 
 void time_components() {
-  std::printf("| Work | Ours, ms | Library | Its ms |\n|---|---|---|---|\n");
+  std::print("| Work | Ours, ms | Library | Its ms |\n|---|---|---|---|\n");
   {
     const Options options{.threads = 1};
     Run run(options);
@@ -93,7 +93,7 @@ void time_components() {
     time_exponential();
     time_grouped_search(run);
   }
-  std::printf(
+  std::print(
       "\n| Graph | Tolerance | `multilevel`, ms | `chebyshev` | `lanczos` "
       "|\n|---|---|---|---|---|\n");
   time_solvers("Planted partition, 20,000, k = 2", planted_partition(20'000, 2), 2);
@@ -107,6 +107,6 @@ void time_components() {
 }  // namespace benchmark
 
 int main() try { benchmark::time_components(); } catch (const std::exception& error) {
-  std::printf("%s\n", error.what());
+  std::println("{}", error.what());
   return 1;
 }

@@ -5,14 +5,14 @@ include(FetchContent)
 set(spectral_found_packages "")
 set(spectral_third_party ${CMAKE_INSTALL_INCLUDEDIR}/spectral-third-party)
 
-# Uses the enclosing project's TARGET, else an installed package, else the sources at COMMIT.
+# Uses the enclosing project's TARGET, else an installed package, else the sources that FROM
+# names, in the words of FetchContent_Declare.
 # Fetched sources are only an include path: their own CMake would add targets, options and install
 # rules to the consumer's project. They are installed with ours, so that an installed tree works.
 function(spectral_depend_on package)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "TARGET;GIT;COMMIT;INCLUDE;HEADERS" "")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "TARGET;INCLUDE;HEADERS" "FROM")
   if(NOT TARGET ${arg_TARGET})
-    FetchContent_Declare(${package}
-      GIT_REPOSITORY ${arg_GIT} GIT_TAG ${arg_COMMIT} SOURCE_SUBDIR headers-only
+    FetchContent_Declare(${package} ${arg_FROM} SOURCE_SUBDIR headers-only
       FIND_PACKAGE_ARGS CONFIG GLOBAL)
     FetchContent_MakeAvailable(${package})
   endif()
@@ -38,12 +38,12 @@ function(spectral_depend_on package)
   endif()
 endfunction()
 
-spectral_depend_on(Eigen3 TARGET Eigen3::Eigen INCLUDE . HEADERS Eigen
-  GIT https://gitlab.com/libeigen/eigen.git
-  COMMIT 3147391d946bb4b6c68edd901f2add6ac1f31f8c) # 3.4.0
-spectral_depend_on(Spectra TARGET Spectra::Spectra INCLUDE include HEADERS Spectra
-  GIT https://github.com/yixuan/spectra.git
-  COMMIT 6841bcbacaa0f0a8446210314e682057a084be4e) # 1.2.0
-spectral_depend_on(nanoflann TARGET nanoflann::nanoflann INCLUDE include HEADERS nanoflann.hpp
-  GIT https://github.com/jlblancoc/nanoflann.git
-  COMMIT 7812aa08260b6971af2230b1ac446d54f7939822) # 1.12.1
+spectral_depend_on(Eigen3 TARGET Eigen3::Eigen INCLUDE . HEADERS Eigen FROM
+  URL https://gitlab.com/libeigen/eigen/-/archive/5.0.1/eigen-5.0.1.tar.gz
+  URL_HASH SHA256=e9c326dc8c05cd1e044c71f30f1b2e34a6161a3b6ecf445d56b53ff1669e3dec)
+spectral_depend_on(Spectra TARGET Spectra::Spectra INCLUDE include HEADERS Spectra FROM
+  GIT_REPOSITORY https://github.com/yixuan/spectra.git
+  GIT_TAG 6841bcbacaa0f0a8446210314e682057a084be4e) # 1.2.0
+spectral_depend_on(nanoflann TARGET nanoflann::nanoflann INCLUDE include HEADERS nanoflann.hpp FROM
+  GIT_REPOSITORY https://github.com/jlblancoc/nanoflann.git
+  GIT_TAG 7812aa08260b6971af2230b1ac446d54f7939822) # 1.12.1

@@ -1,5 +1,8 @@
 # What depends on the consumer's compiler and options, so that an installed package asks again.
 function(spectral_suit_platform target)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16)
+    message(FATAL_ERROR "spectral needs GCC 16; ${CMAKE_CXX_COMPILER} is ${CMAKE_CXX_COMPILER_VERSION}")
+  endif()
   # SPECTRAL_OPENMP is the earlier name of SPECTRAL_THREADS.
   foreach(option SPECTRAL_THREADS SPECTRAL_OPENMP)
     if(DEFINED ${option} AND NOT ${option})

@@ -17,7 +17,4 @@ function(spectral_add_precompiled name)
   set_target_properties(${name} PROPERTIES POSITION_INDEPENDENT_CODE ON)
   target_link_libraries(${name} PUBLIC spectral::spectral)
   target_compile_definitions(${name} PUBLIC SPECTRAL_PRECOMPILED)
-  # With AVX-512, g++ 12 warns about its own intrinsics wherever Eigen inlines them.
-  target_compile_options(${name} PRIVATE
-    "$<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized;-Wno-uninitialized>")
 endfunction()

@@ -23,9 +23,10 @@ need_packages() {
     apt-get install -qq -y --no-install-recommends $missing >&2
 }
 
-# Installs what the library and the examples need, and any further packages named.
+# Installs the libraries that the project needs, and any further packages named. The compiler and
+# CMake are the user's own, as Debian 12's are too old.
 need_build_packages() {
-  need_packages g++ cmake ninja-build libeigen3-dev libspectra-dev libnanoflann-dev \
+  need_packages ninja-build libeigen3-dev libspectra-dev libnanoflann-dev \
     libcli11-dev nlohmann-json3-dev libstb-dev libfast-float-dev libhnswlib-dev "$@"
   if command -v ninja > /dev/null; then export CMAKE_GENERATOR="${CMAKE_GENERATOR:-Ninja}"; fi
 }

@@ -15,14 +15,14 @@ failed=
 for preset; do
   targets=all
   case $preset in
-    clang* | asan | tsan) need_packages clang-19 libomp-19-dev libclang-rt-19-dev llvm-19 ;;
-    conda) need_conda_env "$PWD/build/conda-prefix" eigen=5 nanoflann catch2=3 ;;
+    clang* | asan | tsan) need_packages clang-22 libomp-22-dev libclang-rt-22-dev llvm-22 ;;
+    conda) need_conda_env "$PWD/build/conda-prefix" eigen=5 nanoflann catch2=3 cli11=2 nlohmann_json=3 fast_float=8 ;;
     libc++)
-      need_packages clang-19 libc++-19-dev libc++abi-19-dev
+      need_packages clang-22 libc++-22-dev libc++abi-22-dev
       targets="spectral-host spectral-cluster" # Debian's Catch2 is built for libstdc++
       ;;
-    mingw) need_packages g++-mingw-w64-x86-64-posix ;;
-    aarch64) need_packages g++-aarch64-linux-gnu qemu-user ;;
+    mingw) need_packages clang-22 g++-mingw-w64-x86-64-posix ;;
+    aarch64) need_packages clang-22 g++-aarch64-linux-gnu qemu-user ;;
   esac
   case $preset in mingw | aarch64) gather_headers build/headers /usr/include/eigen3 /usr/include ;; esac
   cmake --preset "$preset" && cmake --build "build/$preset" --target $targets &&

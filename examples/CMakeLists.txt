@@ -13,7 +13,7 @@ file(GLOB_RECURSE support_sources CONFIGURE_DEPENDS support/*.cpp)
 list(FILTER support_sources EXCLUDE REGEX "/image[.]cpp$")
 add_library(example_support STATIC ${support_sources})
 target_include_directories(example_support PUBLIC .)
-target_compile_features(example_support PUBLIC cxx_std_20)
+target_compile_features(example_support PUBLIC cxx_std_23)
 target_link_libraries(example_support PUBLIC spectral_warnings PRIVATE example_fast_float)
 compile_as_one(example_support)
 

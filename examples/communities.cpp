@@ -1,8 +1,7 @@
 // Communities in a network, and how well each stands apart.
 //   communities [EDGE_LIST [COMMUNITIES]]
 
-#include <iomanip>
-#include <iostream>
+#include <print>
 #include <spectral/spectral.hpp>
 
 #include "support/arguments.hpp"
@@ -23,16 +22,14 @@ spectral::Result<double> show_communities(const Network& network, std::optional<
   // Modularity is the share of weight inside communities, less what chance would put there.
   // Conductance is the share of a community's weight that leaves it.
   const spectral::Report& report = result.report;
-  std::cout << std::fixed << std::setprecision(3) << "modularity " << report.modularity
-            << "\ncommunity    size  conductance  members\n";
+  std::println("modularity {:.3f}\ncommunity    size  conductance  members", report.modularity);
   for (int community = 0; community < result.clusters; ++community) {
     std::string members;
     for (int vertex = 0; vertex < network.vertices; ++vertex) {
       if (result.labels[vertex] == community) members += ' ' + network.names[vertex];
     }
-    std::cout << std::setw(9) << community << std::setw(8) << report.sizes[community]
-              << std::setw(13) << report.conductance[community] << ' ' << printable(members)
-              << '\n';
+    std::println("{:9}{:8}{:13.3f} {}", community, report.sizes[community],
+                 report.conductance[community], printable(members));
   }
   return result;
 }

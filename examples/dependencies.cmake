@@ -3,12 +3,12 @@
 include(FetchContent)
 
 FetchContent_Declare(CLI11
-  GIT_REPOSITORY https://github.com/CLIUtils/CLI11.git
-  GIT_TAG 6c7b07a878ad834957b98d0f9ce1dbe0cb204fc9 # 2.4.2
+  URL https://github.com/CLIUtils/CLI11/archive/v2.7.2.tar.gz
+  URL_HASH SHA256=46eef3101da70852ec7af026e09d485ccee81813331c8c6052d39344443b83da
   SOURCE_SUBDIR headers-only FIND_PACKAGE_ARGS CONFIG)
-FetchContent_Declare(nlohmann_json # 3.11.3
-  URL https://github.com/nlohmann/json/releases/download/v3.11.3/json.tar.xz
-  URL_HASH SHA256=d6c65aca6b1ed68e7a182f4757257b107ae403032760ed6ef121c9d55e81757d
+FetchContent_Declare(nlohmann_json
+  URL https://github.com/nlohmann/json/archive/v3.12.0.tar.gz
+  URL_HASH SHA256=4b92eb0c06d10683f7447ce9406cb97cd4b453be18d7279320f7b2f025c10187
   SOURCE_SUBDIR headers-only FIND_PACKAGE_ARGS CONFIG)
 
 foreach(package CLI11 nlohmann_json)
@@ -23,8 +23,8 @@ endforeach()
 find_path(FAST_FLOAT_INCLUDE_DIR fast_float/fast_float.h)
 if(NOT FAST_FLOAT_INCLUDE_DIR)
   FetchContent_Declare(fast_float
-    URL https://github.com/fastfloat/fast_float/archive/refs/tags/v8.0.2.tar.gz
-    URL_HASH SHA256=e14a33089712b681d74d94e2a11362643bd7d769ae8f7e7caefe955f57f7eacd
+    URL https://github.com/fastfloat/fast_float/archive/v8.1.0.tar.gz
+    URL_HASH SHA256=4bfabb5979716995090ce68dce83f88f99629bc17ae280eae79311c5340143e1
     SOURCE_SUBDIR headers-only)
   FetchContent_MakeAvailable(fast_float)
   set(FAST_FLOAT_INCLUDE_DIR ${fast_float_SOURCE_DIR}/include)

@@ -2,8 +2,7 @@
 //   diarization [EMBEDDINGS [SECONDS_PER_SEGMENT [SPEAKERS]]]
 
 #include <cmath>
-#include <iomanip>
-#include <iostream>
+#include <print>
 #include <spectral/spectral.hpp>
 
 #include "support/arguments.hpp"
@@ -30,13 +29,11 @@ std::vector<int> diarize(const Table<Scalar>& embeddings, std::optional<int> spe
 }
 
 void print_turns(const std::vector<int>& speakers, double seconds_per_segment) {
-  std::cout << "# " << count_of(std::ranges::max(speakers) + 1, "speaker")
-            << "\nstart,end,speaker\n"
-            << std::fixed << std::setprecision(2);
+  std::println("# {}\nstart,end,speaker", count_of(std::ranges::max(speakers) + 1, "speaker"));
   for (int start = 0, end = 0; start < std::ssize(speakers); start = end) {
     while (end < std::ssize(speakers) && speakers[end] == speakers[start]) ++end;
-    std::cout << start * seconds_per_segment << ',' << end * seconds_per_segment << ','
-              << speakers[start] << '\n';
+    std::println("{:.2f},{:.2f},{}", start * seconds_per_segment, end * seconds_per_segment,
+                 speakers[start]);
   }
 }
 

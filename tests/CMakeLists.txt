@@ -7,7 +7,7 @@ if(CMAKE_CROSSCOMPILING) # The rest needs Catch2 for the target, or runs the com
 endif()
 
 FetchContent_Declare(Catch2
-  GIT_REPOSITORY https://github.com/catchorg/Catch2.git GIT_TAG v3.7.1 GIT_SHALLOW ON SYSTEM
+  GIT_REPOSITORY https://github.com/catchorg/Catch2.git GIT_TAG v3.16.0 GIT_SHALLOW ON SYSTEM
   FIND_PACKAGE_ARGS CONFIG GLOBAL)
 FetchContent_MakeAvailable(Catch2)
 
@@ -65,7 +65,7 @@ if(NOT MSVC) # These tests write compiler command lines, in the syntax of GCC an
   file(GENERATE OUTPUT ${include_flags} CONTENT "-I\"$<JOIN:${include_dirs},\" -I\">\"\n")
 
   # The cases share one precompiled header, as parsing the library is most of their time.
-  set(compile ${CMAKE_CXX_COMPILER} -std=c++20 -DSPECTRAL_PRECOMPILED @${include_flags})
+  set(compile ${CMAKE_CXX_COMPILER} -std=c++23 -DSPECTRAL_PRECOMPILED @${include_flags})
   set(library ${CMAKE_CURRENT_BINARY_DIR}/library.hpp)
   file(CONFIGURE OUTPUT ${library} CONTENT "#include <spectral/spectral.hpp>\n")
   add_test(NAME must_not_compile/header COMMAND ${compile} -x c++-header ${library} -o ${library}.gch)

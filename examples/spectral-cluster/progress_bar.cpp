@@ -1,6 +1,6 @@
 #include "progress_bar.hpp"
 
-#include <iomanip>
+#include <format>
 #include <iostream>
 #include <utility>
 
@@ -20,8 +20,8 @@ void ProgressBar::show(std::string_view stage, double fraction) {
   if (!visible_) return;
   constexpr int width = 40;
   const std::string done(static_cast<std::size_t>(fraction * width), '#');
-  std::string line = join(std::left, std::setw(7), stage, '[', std::setw(width), done, ']',
-                          std::right, std::setw(4), static_cast<int>(100 * fraction), '%');
+  std::string line =
+      std::format("{:7}[{:{}}]{:4}%", stage, done, width, static_cast<int>(100 * fraction));
   if (line == line_) return;
   line_ = std::move(line);
   std::cerr << '\r' + line_;

@@ -53,7 +53,7 @@ class SpectralClustering {
   [[nodiscard]] auto fit_affinity(const Matrix& affinity, const ClusterCount& k = {},
                                   const Options& options = {}) const {
     const detail::Recipe steps = recipe();
-    const ClusterCount& count = k.or_else(steps.count);
+    const ClusterCount count = k.or_else(steps.count);
     Run run(options);
     return detail::finish_fit<detail::RealOf<Matrix>>(
         detail::decompose(detail::lines_of(affinity), steps, count, run), steps, count, run);
@@ -142,7 +142,7 @@ class SpectralClustering {
   Result<Scalar> fit_data(const Data<Scalar>& data, const ClusterCount& k, const Options& options,
                           detail::Spacing* spacing) const {
     const detail::Recipe steps = recipe();
-    const ClusterCount& count = k.or_else(steps.count);
+    const ClusterCount count = k.or_else(steps.count);
     Run run(options);
     return detail::finish_fit<Scalar>(detail::decompose(data, steps, count, spacing, run), steps,
                                       count, run);

@@ -8,13 +8,6 @@
 #undef min
 #undef max
 
-// With AVX-512, g++ 12 warns about its own intrinsics wherever Eigen inlines them.
-#if defined(__GNUC__) && !defined(__clang__) && defined(__AVX512F__)
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
-#pragma GCC diagnostic ignored "-Wuninitialized"
-#endif
-
 #include "spectral/clusterer/discretize.hpp"
 #include "spectral/clusterer/kmeans.hpp"
 #include "spectral/clusterer/pivoted_qr.hpp"
@@ -37,10 +30,6 @@
 #include "spectral/solver/dense.hpp"
 #include "spectral/solver/lanczos.hpp"
 #include "spectral/solver/multilevel.hpp"
-
-#if defined(__GNUC__) && !defined(__clang__) && defined(__AVX512F__)
-#pragma GCC diagnostic pop
-#endif
 
 #pragma pop_macro("max")
 #pragma pop_macro("min")

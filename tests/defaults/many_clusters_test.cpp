@@ -22,6 +22,23 @@ TEST_CASE("Hundreds of clusters are found without eigenvectors, with k given or 
   }
 }
 
+TEST_CASE("Many clusters that overlap are not lumped into a few, even if they outnumber max") {
+  const auto chosen = [](int k, int each, double apart, int most) {
+    const std::vector<int> sizes(k, each);
+    const Matrix points = scattered_groups(sizes, 32, apart, Rng(1));
+    return score(SpectralClustering{}.fit(points, AutoK{2, most}).labels, sizes);
+  };
+  CHECK(chosen(600, 8, 1.1, 900) > 0.65);
+  CHECK(chosen(600, 20, 1.1, 700) > 0.75);
+  CHECK(chosen(600, 8, 0.9, 700) > 0.25);
+}
+
+TEST_CASE("Dozens of small components do not take the clusters of an even cut") {
+  const Matrix graph = disjoint({ring_of_cliques(350, 6), copies_of(clique(5), 50)});
+  const std::vector<int> sizes = SpectralClustering{}.fit_affinity(graph, 70).report.sizes;
+  CHECK(std::ranges::count(sizes, 5) < 5);
+}
+
 TEST_CASE("Centroids mend the borders of many noisy clusters") {
   const std::vector<int> sizes(100, 12);
   CHECK(worst_score([&](std::uint64_t seed) { return scattered_groups(sizes, 24, 1.2, Rng(seed)); },

@@ -69,6 +69,17 @@ TEST_CASE("Tight groups inside broad ones do not hide them") {
   CHECK(worst_score(templates, {300, 300}, 8) > 0.75);
 }
 
+TEST_CASE("Tight groups that stay attached give way when the rows are evened out") {
+  const auto templates = [](std::uint64_t seed) {
+    Matrix points = blobs({200, 200, 200}, {50, 5, seed});
+    for (int group = 0; group < 40; ++group) {
+      points = stacked(points, around(points.row(15 * group), 12, 0.7, Rng(seed, group + 1)));
+    }
+    return points;
+  };
+  CHECK(worst_score(templates, {200, 200, 200}, 4) > 0.85);
+}
+
 TEST_CASE("A wide group is told from a narrow one, whose points are everybody's neighbours") {
   const auto spreads = [](std::uint64_t seed) {
     Rng rng(seed);

@@ -85,8 +85,7 @@ void expect_refusal(std::string_view what, Call call) {
     expect(false, what);
   } catch (const std::invalid_argument& error) {
     const std::string_view message = error.what();
-    expect(message.find("nan") != std::string::npos || message.find("inf") != std::string::npos,
-           message);
+    expect(message.contains("nan") || message.contains("inf"), message);
   }
 }
 

@@ -16,7 +16,7 @@ warnings="-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Werror"
 gather_headers dependencies "$@"
 
 compile() {
-  "$CXX" -std=c++20 $warnings -I "$root/include" -isystem dependencies -isystem dependencies/include "$@"
+  "$CXX" -std=c++23 $warnings -I "$root/include" -isystem dependencies -isystem dependencies/include "$@"
 }
 
 configure_library() {
@@ -67,9 +67,9 @@ check_add_subdirectory() {
   [ ! -e installed ] || { echo "As a subproject spectral installs files" >&2; exit 1; }
 }
 
-# Without CMake, and with the headers in two translation units.
+# Without CMake, in the dialect that g++ takes by default, and in two translation units.
 check_include_path() {
-  compile "$here/consumer/main.cpp" "$here/consumer/rings.cpp" -o consumer
+  compile -std=gnu++20 "$here/consumer/main.cpp" "$here/consumer/rings.cpp" -o consumer
   ./consumer
 }
 

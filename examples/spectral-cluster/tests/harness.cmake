@@ -1,6 +1,6 @@
 # Runs PROGRAM as a user would, in an emptied FOLDER.
 
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 file(REMOVE_RECURSE ${FOLDER})
 file(MAKE_DIRECTORY ${FOLDER})
 

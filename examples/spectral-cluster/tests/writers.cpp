@@ -15,7 +15,7 @@ using namespace examples;
 TEST_CASE("a user's text stays text") {
   Svg svg(10, 10);
   svg.text({}, "<b>&\x01\xE9é");
-  CHECK(svg.finish().find(">&#60;b&#62;&#38;??é</text>") != std::string::npos);
+  CHECK(svg.finish().contains(">&#60;b&#62;&#38;??é</text>"));
   CHECK(printable("ééé", 2) == "éé...");
   CHECK(printable("\xC0\x80\xED\xA0\x80") == "?????");
   CHECK(csv_field("=1+2") == "'=1+2");

@@ -1,7 +1,7 @@
 #include "support/draw/svg.hpp"
 
 #include <cmath>
-#include <iomanip>
+#include <format>
 
 #include "support/text.hpp"
 
@@ -13,7 +13,7 @@ std::string pixels(double value) { return rounded(std::round(value * 10) / 10, 6
 
 std::string pixels(Point point) { return pixels(point.x) + ' ' + pixels(point.y); }
 
-std::string css(Color color) { return join('#', std::hex, std::setfill('0'), std::setw(6), color); }
+std::string css(Color color) { return std::format("#{:06x}", color); }
 
 std::string escaped(std::string_view words) {
   std::string xml;

@@ -127,9 +127,8 @@ std::vector<Link> read_links(const Source& source, const Layout& layout, Names& 
     return records.field(column).empty() && layout.weights.empty() ? 1 : records.weight(column);
   };
   if (!layout.weights.empty() && has_dictionaries(preview) &&
-      std::ranges::none_of(preview.rows, [&](const Row& row) {
-    return row.back().find('\'' + key + "':") != std::string::npos;
-  })) {
+      std::ranges::none_of(
+          preview.rows, [&](const Row& row) { return row.back().contains('\'' + key + "':"); })) {
     source.fail(join("the first edges have no attribute \"", printable(key), '"'));
   }
 

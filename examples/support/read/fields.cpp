@@ -34,7 +34,7 @@ char guess_delimiter(std::string_view text, bool decimal_comma) {
     outside_quotes += text.front();
   }
   for (const char delimiter : std::string_view(decimal_comma ? "\t;|" : "\t;,|")) {
-    if (outside_quotes.find(delimiter) != std::string_view::npos) return delimiter;
+    if (outside_quotes.contains(delimiter)) return delimiter;
   }
   return ' ';
 }

@@ -43,7 +43,7 @@ Format guess_format(const Source& source, const Layout& layout) {
   const std::string start = source.start(32);
   if (start.starts_with("\x93NUMPY")) return Format::npy;
   if (start.starts_with("\x89PNG") || start.starts_with("\xFF\xD8\xFF")) return Format::image;
-  if (lowercase(start).find("%matrixmarket") != std::string::npos) return Format::mtx;
+  if (lowercase(start).contains("%matrixmarket")) return Format::mtx;
 
   const std::string name = lowercase(source.name);
   if (name.ends_with(".npy")) return Format::npy;

@@ -30,7 +30,7 @@ bool Lines::widen() {
   const std::size_t held = rest_.size();
   for (std::size_t length = block + (2 * held); rest_.size() <= held; length *= 2) {
     rest_ = source_->slice(from, length, buffer_);
-    if (rest_.find('\0') != std::string_view::npos) {
+    if (rest_.contains('\0')) {
       source_->fail("this is not UTF-8 text; unpack it, or save it as \"CSV UTF-8\"");
     }
     if (from + rest_.size() == source_->size()) break;

@@ -11,7 +11,7 @@ namespace examples {
 
 std::optional<double> parse_number(std::string_view text, bool decimal_comma) {
   if (!decimal_comma) return parse<double>(text);
-  if (text.find('.') != std::string_view::npos) return std::nullopt;  // It would mark thousands.
+  if (text.contains('.')) return std::nullopt;  // It would mark thousands.
   std::string pointed(text);
   std::ranges::replace(pointed, ',', '.');
   return parse<double>(pointed);

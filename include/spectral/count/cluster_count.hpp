@@ -38,7 +38,7 @@ class ClusterCount {
     return count;
   }
 
-  [[nodiscard]] const ClusterCount& or_else(const ClusterCount& other) const {
+  [[nodiscard]] ClusterCount or_else(const ClusterCount& other) const {
     return named_ ? *this : other;
   }
 

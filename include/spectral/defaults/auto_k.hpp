@@ -41,8 +41,15 @@ inline bool are_all_repeated(const Counting& counting) {
   return unrepeated <= tuning::unrepeated_share * points_in(graph);
 }
 
+/// Whether the edges between the groups lead anywhere, so that broader groups take in few of them.
+inline bool are_unrelated(const StandingOut& groups, const MergeTree& tree) {
+  const double taken = tree.coarse().weights.trace() - groups.inner;
+  return taken > 0 && taken < tuning::related_share * (tree[tree.root()].volume - groups.inner);
+}
+
 /// Whether the groups that stand out in the tree are the clusters, and not tight spots within them.
-/// If they form no broader ones, they are even when they somewhat outnumber the most allowed.
+/// Many that stand out less are the clusters if they form no broader ones, even if their number,
+/// which their crumbs swell, is somewhat more than allowed.
 inline bool are_clusters(const StandingOut& groups, const MergeTree& tree,
                          const Counting& counting) {
   using namespace tuning;
@@ -54,6 +61,9 @@ inline bool are_clusters(const StandingOut& groups, const MergeTree& tree,
     return clear && counting.most > most_reported && graph.facts().dimension > tree_dimension;
   if (clear || has_shapes(graph)) return clear;
   if (groups.contrast < (counting.least == 1 ? contrast_against_one : fair_contrast)) return false;
+  if (groups.contrast > chance_contrast && groups.count <= crumb_allowance * counting.most &&
+      are_unrelated(groups, tree))
+    return true;
   return tree.coarse().points.size() < 2 ||
          coarse_spectrum(tree.coarse(), 0, 2, counting.run)[1] > broad_structure;
 }

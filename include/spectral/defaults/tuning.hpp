@@ -187,6 +187,12 @@ inline constexpr double leaf_value_in_shapes = 0.05;
 inline constexpr double fair_contrast = 2;
 inline constexpr double contrast_against_one = 4;
 inline constexpr double broad_structure = 0.2;
+/// A few groups that are nearly cut off lower that eigenvalue too. So above `chance_contrast` it is
+/// enough that broader groups take in less than `related_share` of the weight between the groups.
+/// Their crumbs may swell the count to `crumb_allowance` times `max`.
+inline constexpr double chance_contrast = 3.6;
+inline constexpr double related_share = 0.22;
+inline constexpr double crumb_allowance = 1.25;
 /// Up to this dimension, leaves stand out clearly by themselves.
 inline constexpr double tree_dimension = 10;
 inline constexpr double clear_contrast = 6;

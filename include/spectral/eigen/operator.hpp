@@ -102,7 +102,8 @@ class Operator {
       const Graph::Row edges = graph_->row(i);
       const double per_mass = 1 / mass_[i];
       if (scattered) {
-        graph_->for_each_neighbor(std::min(i + 2, end - 1), [&](int j, double) SPECTRAL_INLINE_LAMBDA {
+        graph_->for_each_neighbor(std::min(i + 2, end - 1),
+                                  [&](int j, double) SPECTRAL_INLINE_LAMBDA {
           prefetch(panel + j * width, Index{Packs} * Lanes);
         });
       }

@@ -51,7 +51,8 @@ class Linkage {
   /// The same from group `a` to each group before it.
   void mean_distances_before(int a, double* out) const {
     // While every point is its own group, one call measures a row at several times the rate.
-    if (count() == space_.size()) return space_.distances(a, Span<const int>(group_of_).slice(0, a), out);
+    if (count() == space_.size())
+      return space_.distances(a, Span<const int>(group_of_).slice(0, a), out);
     for (int b = 0; b < a; ++b) out[b] = mean_distance(a, b);
   }
 

@@ -100,7 +100,7 @@ class Reader {
     for (Index done = 0, total = size * Index{sizeof(T)}; done < total;) {
       require(used_ < std::ssize(block_) || next_block(), "a field reaches past its end");
       const Index part = std::min<Index>(total - done, std::ssize(block_) - used_);
-      std::copy_n(block_.data() + used_, part, bytes + done);
+      std::memcpy(bytes + done, block_.data() + used_, static_cast<std::size_t>(part));
       used_ += part;
       done += part;
     }

@@ -1,8 +1,15 @@
 // A consumer's program.
 
+#include <Spectra/Util/SelectionRule.h>
+
 #include <exception>
 #include <iostream>
+#include <nanoflann.hpp>
+#ifdef WITHOUT_FIT
+#include <spectral/core/run.hpp>
+#else
 #include <spectral/spectral.hpp>
+#endif
 
 #ifndef EXPECTED_THREADS
 #define EXPECTED_THREADS 2

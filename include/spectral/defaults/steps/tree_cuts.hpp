@@ -26,6 +26,7 @@ struct StandingOut {
   Splits splits;
   int count;
   double contrast;  ///< The ratio of the two eigenvalues, in the geometric mean.
+  double inner;     ///< The volume of their subgraphs.
 };
 
 /// The groups whose own split has a far higher eigenvalue than the one that made them. It is the
@@ -36,18 +37,22 @@ inline StandingOut standing_out(const MergeTree& tree) {
   for (Index at = tree.leaves(); at < tree.size(); ++at)
     made[tree[at].left] = made[tree[at].right] = tree[at].value;
   Array<double> best(tree.size());
+  Array<double> inner(tree.size());
   Splits split(tree.size(), 0);
   for (Index at = 0; at < tree.size(); ++at) {
     const MergeTree::Node& node = tree[at];
+    inner[at] = node.inner;
     best[at] =
         at == tree.root() ? 0 : node.volume * std::log((node.value + floor) / (made[at] + floor));
     if (at < tree.leaves() || best[at] > best[node.left] + best[node.right]) continue;
     best[at] = best[node.left] + best[node.right];
+    inner[at] = inner[node.left] + inner[node.right];
     split[at] = 1;
   }
   split = reachable(tree, std::move(split));
   const double volume = tree[tree.root()].volume;
-  return {split, clusters_from(split), volume > 0 ? std::exp(best[tree.root()] / volume) : 1};
+  return {split, clusters_from(split), volume > 0 ? std::exp(best[tree.root()] / volume) : 1,
+          inner[tree.root()]};
 }
 
 /// Labels of even sizes: the last merges are undone in which neither part is small, then those in

@@ -17,11 +17,12 @@ class Shortlist {
   bool choose(Span<const double> sums, Index wanted, double guess, double safe) {
     size_ = 0;
     with_widest_vectors([=, this](auto) {
-      for (double bound = std::min(guess, safe); bound > 1e-280;
-           bound = std::min(2 * bound, safe)) {
+      double bound = std::min(guess, safe);
+      while (bound > 1e-280) {
         size_ = list(sums, bound);
         if (size_ > wanted && size_ <= most_listed) sort(sums.data(), size_, bound);
         if (size_ > wanted || bound == safe) break;
+        bound = std::min(2 * bound, safe);
       }
     });
     // A sum at the very bound may tie with one that is not listed.
