@@ -26,6 +26,8 @@ endif()
 
 # The stack of #include lines says nothing, and its depth is an accident of header order.
 string(REGEX REPLACE "(In file included|                ) from [^\n]*\n" "" output "${output}")
+# Quoted source belongs to the line above it.
+string(REGEX REPLACE "\n *[0-9]* [|] [^\n]*" "" output "${output}")
 string(REPEAT "[^\n]*\n?" ${lines_a_user_reads} top_pattern)
 string(REGEX MATCH "^${top_pattern}" top "${output}")
 string(FIND "${top}" "${expected}" position)

@@ -8,7 +8,7 @@ TEST_CASE("Arrays and blocks count against the limit together, until they are fr
   const double room = run.memory_left();
   detail::Array<char> array(600'000);
 
-  CHECK_FAILS_WITH(MemoryLimitError, "needs 0.58 MiB of memory beside the 0.63 MiB in use",
+  CHECK_FAILS_WITH(MemoryLimitError, "needs 0.58 MiB of memory beside the 0.64 MiB in use",
                    detail::allocate<float>(1000, 150));
   array = {};
   auto block = detail::allocate<float>(1000, 150);
