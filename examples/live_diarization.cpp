@@ -47,8 +47,8 @@ void diarize_sample() {
   const auto meeting = conversation(5, 3000);
   const auto windows = view(meeting.data);
   Diarizer diarizer;
-  std::vector<int> heard;
-  for (Eigen::Index i = 0; i < windows.rows(); ++i) heard.push_back(diarizer.hear(windows.row(i)));
+  std::vector<int> heard(meeting.truth.size());
+  for (Eigen::Index i = 0; i < windows.rows(); ++i) heard[i] = diarizer.hear(windows.row(i));
   const double score = agreement(heard, meeting.truth);
   std::cout << "labelled " << heard.size() << " windows as they came, adjusted Rand index " << score
             << '\n';

@@ -61,6 +61,7 @@ Corpus weigh(const std::vector<std::string>& lines) {
 // The terms with most weight in a topic's documents, each of which counts by its confidence.
 void print_topic(const Corpus& corpus, const spectral::Result<float>& result, int topic) {
   std::vector<std::pair<float, std::string>> ranking;
+  ranking.reserve(corpus.terms.size());
   for (const std::string& term : corpus.terms) ranking.emplace_back(0, term);
   for (int row = 0; row < corpus.weights.rows(); ++row) {
     if (result.labels[row] != topic) continue;

@@ -41,9 +41,9 @@ struct Dispatch {
   }
 
   template <class Data>
-  Outcome fit(Data data) {
+  Outcome fit(Data&& data) {
     std::string().swap(source.bytes);  // What came through a pipe makes room for the fit.
-    return fit_whole(job, std::move(data));
+    return fit_whole(job, std::forward<Data>(data));
   }
 
   [[nodiscard]] bool has_model() const { return !job.settings.input.model.empty(); }
