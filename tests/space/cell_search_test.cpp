@@ -100,10 +100,12 @@ TEST_CASE("Every kernel that this processor has gives the dot products of the co
   const Array<Address> addresses = addresses_of_rows(points);
   const detail::Scaler scaler(addresses, dimensions);
   const Array<double> zero(dimensions, 0.0);
-  for (const Precision precision : {Precision::bytes, Precision::shorts}) {
+  for (const auto& [precision, error] : {std::pair{Precision::bytes, 0.02},
+                                         {Precision::small_bytes, 0.03},
+                                         {Precision::shorts, 1e-4}}) {
     detail::Codes codes(3, dimensions, precision);
     const detail::Codes::Block block = codes.write(0, addresses, zero.data(), scaler);
-    CHECK(block.error < (precision == Precision::bytes ? 0.02 : 1e-4));
+    CHECK(block.error < error);
     for (const detail::DotKernel kernel : detail::dot_kernels(precision)) {
       for (const Index rows : {Index{1}, panel_size}) {
         std::vector<CodeLine> dots(size);
@@ -136,6 +138,13 @@ TEST_CASE("Long lists of neighbours are exact too") {
     CAPTURE(count);
     CHECK(share_found(small_clusters(1500, 24, 3), count, 10, run) == 1);
   }
+}
+
+TEST_CASE("Noise in 2,000 dimensions, whose distances bytes can hardly rank, keeps its recall") {
+  const Options options;
+  Run run(options);
+  const RowMatrix<float> points = normal_points(4200, 2000).cast<float>();
+  CHECK(share_found(points, 16, 45, run) > 0.96);
 }
 
 TEST_CASE("A search on bytes keeps its recall, whatever the thread count") {

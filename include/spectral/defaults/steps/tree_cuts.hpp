@@ -23,11 +23,28 @@ inline Splits reachable(const MergeTree& tree, Splits split) {
 }
 
 struct StandingOut {
-  Splits splits;
+  Splits opened;  ///< The nodes above the groups.
+  Splits splits;  ///< Those of them that part off more than a crumb.
   int count;
   double contrast;  ///< The ratio of the two eigenvalues, in the geometric mean.
   double inner;     ///< The volume of their subgraphs.
 };
+
+/// Drops the splits that part off a crumb: a tiny group with more weight to others than within.
+inline Splits without_crumbs(const MergeTree& tree, Splits split) {
+  const double tiny = tuning::tiny_share * tree[tree.root()].volume / clusters_from(split);
+  Splits crumb(tree.size(), 0);
+  for (Index at = 0; at < tree.size(); ++at) {
+    const MergeTree::Node& node = tree[at];
+    if (split[at] == 0) {
+      crumb[at] = node.volume < tiny && 2 * node.inner < node.volume ? 1 : 0;
+    } else {
+      crumb[at] = crumb[node.left] & crumb[node.right];
+      split[at] = crumb[node.left] + crumb[node.right] == 0 ? 1 : 0;
+    }
+  }
+  return split;
+}
 
 /// The groups whose own split has a far higher eigenvalue than the one that made them. It is the
 /// eigengap, group by group.
@@ -49,10 +66,11 @@ inline StandingOut standing_out(const MergeTree& tree) {
     inner[at] = inner[node.left] + inner[node.right];
     split[at] = 1;
   }
-  split = reachable(tree, std::move(split));
+  const Splits opened = reachable(tree, std::move(split));
+  split = without_crumbs(tree, opened);
   const double volume = tree[tree.root()].volume;
-  return {split, clusters_from(split), volume > 0 ? std::exp(best[tree.root()] / volume) : 1,
-          inner[tree.root()]};
+  return {opened, split, clusters_from(split),
+          volume > 0 ? std::exp(best[tree.root()] / volume) : 1, inner[tree.root()]};
 }
 
 /// Labels of even sizes: the last merges are undone in which neither part is small, then those in
@@ -110,7 +128,7 @@ inline Array<int> cut_cheapest(const MergeTree& tree, const StandingOut& groups,
   Array<double> costs(tree.size(), 0.0);
   for (Index at = tree.root(); at >= tree.leaves(); --at) {
     const MergeTree::Node& node = tree[at];
-    if (costs[at] == never || (groups.splits[at] == 0 && node.volume > giant)) {
+    if (costs[at] == never || (groups.opened[at] == 0 && node.volume > giant)) {
       costs[at] = costs[node.left] = costs[node.right] = never;
     }
     costs[at] = std::max(costs[at], node.value);

@@ -17,8 +17,14 @@ class AllNeighbors {
         count_(count),
         run_(run),
         rigorous_(cells.precision() == Precision::shorts || run.options().search == Search::exact),
-        join_(cells, count, rigorous_, run) {
-    join_until_good_enough();
+        spare_(cells.precision() == Precision::small_bytes && !rigorous_ ? count / 4 : 0) {
+    // If the estimates are too rough for the recall, a second join costs less than exact search.
+    for (;; spare_ += count) {
+      join_.reset();
+      join_ = std::make_unique<CellJoin>(cells, count + spare_, rigorous_, run);
+      join_until_good_enough();
+      if (approximate_ || rigorous_ || spare_ >= count) break;
+    }
   }
 
   /// How many cells a search for a new point must visit to be about as good.
@@ -28,7 +34,7 @@ class AllNeighbors {
     NeighborTable table(cells_.point_count(), count_, run_);
     Array<Array<int>> unsure(cells_.count());
     run_.parallel_for(cells_.count(), 1, [&](Index cell, Index) {
-      Scratch scratch(join_.candidates()[0].size());
+      Scratch scratch(join_->candidates()[0].size());
       for (Index place = cells_.start(cell); place < cells_.start(cell + 1); ++place) {
         const int point = cells_.point_at(place);
         const bool proven = settle(place, table, point, scratch) && rigorous_;
@@ -58,7 +64,7 @@ class AllNeighbors {
 
   void join_until_good_enough() {
     for (Index partners = 4, total = 0;; total += partners) {
-      const bool done = join_.work_left() == 0;
+      const bool done = join_->work_left() == 0;
       if (done && rigorous_) return;
       if (rigorous_ && !may_stop_early()) {
         // A first round among near cells tightens the bounds, unless there are few in all.
@@ -75,15 +81,15 @@ class AllNeighbors {
         partners = std::max<Index>(2, std::lround(static_cast<double>(total) * growth));
       }
       const auto after = static_cast<double>(total + partners);
-      join_.round(partners, Until{partners < cells_.count() ? after / (after + 20) : 1});
+      join_->round(partners, Until{partners < cells_.count() ? after / (after + 20) : 1});
     }
   }
 
   [[nodiscard]] bool may_stop_early() const {
     if (run_.options().search != Search::automatic) return run_.options().search != Search::exact;
     const Index sampling = sample_.empty() ? 4 * Recall::sample_size * cells_.point_count() : 0;
-    return is_long_search(join_.work_left(), cells_.dimensions()) &&
-           join_.work_left() > join_.work_done() / 2 + static_cast<double>(sampling);
+    return is_long_search(join_->work_left(), cells_.dimensions()) &&
+           join_->work_left() > join_->work_done() / 2 + static_cast<double>(sampling);
   }
 
   Recall sampled_recall() {
@@ -94,7 +100,7 @@ class AllNeighbors {
     }
     const NeighborTable found(sample_.size(), count_, run_);
     run_.parallel_for(sample_.size(), 32, [&](Index begin, Index end) {
-      Scratch scratch(join_.candidates()[0].size());
+      Scratch scratch(join_->candidates()[0].size());
       for (Index s = begin; s < end; ++s) settle(cells_.place_of(sample_[s]), found, s, scratch);
     });
     return {found, truth_};
@@ -105,7 +111,7 @@ class AllNeighbors {
   bool settle(Index place, const NeighborTable& table, Index row, Scratch& scratch) const {
     prefetch(table.neighbors(row).data(), count_);
     prefetch(table.distances(row).data(), count_);
-    const Span<const Candidates::Entry> own = join_.candidates()[place];
+    const Span<const Candidates::Entry> own = join_->candidates()[place];
     Index size = 0;
     for (; size < own.size() && own[size] != Candidates::vacant; ++size) {
       scratch.addresses[size] = cells_.address_at(Candidates::place_of(own[size]));
@@ -115,11 +121,12 @@ class AllNeighbors {
       squared_distances(cells_.address_at(place), Addresses(scratch.addresses).slice(first, last),
                         cells_.dimensions(), &scratch.squares[first]);
     };
-    measure(0, std::min<Index>(count_, size));
+    const Index certain = spare_ > 0 ? size : std::min<Index>(count_, size);
+    measure(0, certain);
     Nearest list(table, row, rows_);
     Index next = 0;
     for (; next < size; ++next) {
-      if (next >= count_) {
+      if (next >= certain) {
         if (cells_.scaler().from_bound(Candidates::value_of(own[next])) > list.bound()) break;
         measure(next, next + 1);
       }
@@ -134,7 +141,8 @@ class AllNeighbors {
   int count_;
   Run& run_;
   bool rigorous_;
-  CellJoin join_;
+  int spare_;  // further candidates, for rough estimates; with any, all are measured
+  std::unique_ptr<CellJoin> join_;
   Array<int> sample_;
   NeighborTable truth_;
   bool approximate_ = false;

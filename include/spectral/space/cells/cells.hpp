@@ -22,7 +22,7 @@ class Cells {
         addresses_(points.size()),
         cell_of_(points.size()) {
     arrange(points, std::array<Index, 2>{0, points.size()}, usual_limit(), run);
-    precision_ = bytes_suffice(run) ? Precision::bytes : Precision::shorts;
+    precision_ = enough_precision(run);
     encode(run);
   }
 
@@ -106,11 +106,15 @@ class Cells {
 
   // Bytes are too coarse to prove a list exact, or to rank neighbours that are much nearer than
   // their cell is wide. In low dimension they save nothing.
-  [[nodiscard]] bool bytes_suffice(const Run& run) const {
+  // Small bytes leave too few digits for each of very many dimensions.
+  [[nodiscard]] Precision enough_precision(const Run& run) const {
     const auto n = static_cast<double>(point_count());
+    const bool small = dot_kernels(Precision::bytes).empty();
+    const Precision bytes = small ? Precision::small_bytes : Precision::bytes;
     if (run.options().search == Search::exact || dimensions() < 48 || n < 4096 ||
-        !is_long_search(n * n / 2, dimensions()) || dot_kernels(Precision::bytes).empty()) {
-      return false;
+        !is_long_search(n * n / 2, dimensions()) || dot_kernels(bytes).empty() ||
+        (small && dimensions() > 2048)) {
+      return Precision::shorts;
     }
     int crowded = 0;
     for (const int place : Random(run.options().seed).sample(point_count(), 32)) {
@@ -120,7 +124,7 @@ class Cells {
       crowded +=
           32 * value_at_rank(squares, 8) < value_at_rank(squares, squares.size() * 7 / 8) ? 1 : 0;
     }
-    return crowded <= 2;
+    return crowded <= 2 ? bytes : Precision::shorts;
   }
 
   void encode(Run& run) {

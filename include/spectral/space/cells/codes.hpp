@@ -29,7 +29,7 @@ class Codes {
         norms_(panels * panel_size) {}
 
   static Index lines_for(Index dimensions, Precision precision) {
-    return 1 + divide_up(dimensions, precision == Precision::bytes ? 4 : 2);
+    return 1 + divide_up(dimensions, precision == Precision::shorts ? 2 : 4);
   }
 
   /// Stores `points` less `origin`, from the panel `first` on.
@@ -62,11 +62,17 @@ class Codes {
   static constexpr float negligible = 1e-30F;
 
  private:
+  // The highest digit, and the greatest length at which dot products fit their sums. Two products
+  // of small bytes, one side biased, must fit 16 bits too.
+  static constexpr std::pair<float, float> range_of(Precision precision) {
+    if (precision == Precision::small_bytes) return {78.0F, 181.0F};
+    return {precision == Precision::bytes ? 127.0F : 32767.0F, 46000.0F};
+  }
+
   // Returns the relative error.
   [[gnu::always_inline]] float round(Span<const float> values, Index slot, std::int32_t* digits) {
-    // Vectors up to this long have dot products that fit 32 bits.
-    const float longest = 46000 - std::sqrt(static_cast<float>(values.size()));
-    const float highest = precision_ == Precision::bytes ? 127 : 32767;
+    const auto [highest, longest_rounded] = range_of(precision_);
+    const float longest = longest_rounded - std::sqrt(static_cast<float>(values.size())) / 2;
     const auto largest = fold_over<float>(values.size(), [=](Index j) {
       return std::abs(values[j]);
     }, [](float a, float b) { return a > b ? a : b; });
@@ -87,9 +93,10 @@ class Codes {
     const Index words = depth_ - 1;
     CodeLine* lines = &lines_[slot / panel_size * depth_];
     std::int32_t bias = 0;
-    if (precision_ == Precision::bytes) {
+    if (precision_ != Precision::shorts) {
       const auto sum = fold_over<int>(4 * words, [=](Index j) { return digits[j]; });
       bias = static_cast<std::int32_t>(-std::int64_t{sum} * byte_bias);
+      if (precision_ == Precision::small_bytes) bias &= 65535;
       for_each_index(words, [=](Index j) {
         digits[j] = (digits[j] & 255) | (digits[j + words] & 255) << 8 |
                     (digits[j + 2 * words] & 255) << 16 | digits[j + 3 * words] << 24;

@@ -16,7 +16,9 @@ inline constexpr Index panel_size = 16;
 /// and each of the others holds four coordinates in bytes, or two in shorts.
 using CodeLine = std::array<std::int32_t, panel_size>;
 
-enum class Precision : std::uint8_t { bytes, shorts };
+/// `small_bytes` are for processors that can add up products of bytes only in 16 bits. Those sums
+/// wrap around, which does no harm, as the vectors are so short that a whole product fits.
+enum class Precision : std::uint8_t { bytes, small_bytes, shorts };
 
 /// The instruction for bytes takes one side unsigned, so this is added to it.
 inline constexpr int byte_bias = 128;
@@ -75,7 +77,8 @@ template <class Step, int Rows, int Panels>
         for (int p = 0; p < packs; ++p) {
           const CodeLine& line = task.columns[panel_of(p) * task.lines + j];
           std::memcpy(&right[p], line.data() + p % parts * Step::width, sizeof(Lane));
-          right[p] ^= static_cast<std::int32_t>(Step::bias * 0x01010101U);
+          if constexpr (Step::precision != Precision::shorts)
+            right[p] ^= static_cast<std::int32_t>(byte_bias * 0x01010101U);
         }
 #pragma GCC unroll 16
         for (int i = 0; i < Rows * packs; ++i) {
@@ -85,7 +88,10 @@ template <class Step, int Rows, int Panels>
       }
 #pragma GCC unroll 16
       for (int i = 0; i < Rows * packs; ++i) {
-        const Lane sum = sums[i];
+        Lane sum = sums[i];
+        if constexpr (Step::precision == Precision::small_bytes) {
+          sum = ((sum << 16) + (sum & -65536)) >> 16;  // the sum of both halves, with its sign
+        }
         CodeLine& line = task.out[panel_of(i % packs) * rows + row + i / packs];
         std::memcpy(line.data() + i % parts * Step::width, &sum, sizeof(Lane));
       }
@@ -105,10 +111,10 @@ template <class Step>
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names and string literals
 // Assembly, because <immintrin.h> takes longer to compile than the whole search. `code` adds the
 // products of %2 and %3 to %0, and may use %1. `reg` is the class of its registers.
-#define SPECTRAL_DOT_KERNEL(Name, features, Width, Bias, reg, code)                      \
+#define SPECTRAL_DOT_KERNEL(Name, features, Width, Kind, reg, code)                      \
   struct Name {                                                                          \
     static constexpr int width = Width;                                                  \
-    static constexpr unsigned bias = Bias;                                               \
+    static constexpr Precision precision = Precision::Kind;                              \
     using Lane = Pack<std::int32_t, width>;                                              \
     [[gnu::target(features)]] static void spread(Lane& lane, const std::int32_t& word) { \
       Lane all;                                                                          \
@@ -126,10 +132,12 @@ template <class Step>
     }                                                                                    \
   }
 
-SPECTRAL_DOT_KERNEL(WideBytes, "avx512f", 16, byte_bias, "v", "vpdpbusd %3, %2, %0");
-SPECTRAL_DOT_KERNEL(NarrowBytes, "avx2", 8, byte_bias, "x", "%{vex%} vpdpbusd %3, %2, %0");
-SPECTRAL_DOT_KERNEL(WideShorts, "avx512f", 16, 0, "v", "vpdpwssd %3, %2, %0");
-SPECTRAL_DOT_KERNEL(NarrowShorts, "avx2", 8, 0, "x", "vpmaddwd %3, %2, %1; vpaddd %1, %0, %0");
+SPECTRAL_DOT_KERNEL(WideBytes, "avx512f", 16, bytes, "v", "vpdpbusd %3, %2, %0");
+SPECTRAL_DOT_KERNEL(NarrowBytes, "avx2", 8, bytes, "x", "%{vex%} vpdpbusd %3, %2, %0");
+SPECTRAL_DOT_KERNEL(SmallBytes, "avx2", 8, small_bytes, "x",
+                    "vpmaddubsw %3, %2, %1; vpaddw %1, %0, %0");
+SPECTRAL_DOT_KERNEL(WideShorts, "avx512f", 16, shorts, "v", "vpdpwssd %3, %2, %0");
+SPECTRAL_DOT_KERNEL(NarrowShorts, "avx2", 8, shorts, "x", "vpmaddwd %3, %2, %1; vpaddd %1, %0, %0");
 #undef SPECTRAL_DOT_KERNEL
 // NOLINTEND(bugprone-macro-parentheses)
 
@@ -137,18 +145,18 @@ SPECTRAL_DOT_KERNEL(NarrowShorts, "avx2", 8, 0, "x", "vpmaddwd %3, %2, %1; vpadd
 
 /// The kernels that this processor can run, fastest first. There may be none for bytes.
 inline Array<DotKernel> dot_kernels(Precision precision) {
-  const bool bytes = precision == Precision::bytes;
+  [[maybe_unused]] const bool bytes = precision == Precision::bytes;
+  const bool shorts = precision == Precision::shorts;
   Array<DotKernel> kernels;
 #if defined(__GNUC__) && defined(__x86_64__)
   const bool vnni = has_avx512() && __builtin_cpu_supports("avx512vnni");
   if (bytes && vnni) kernels.push_back(WideBytes::run);
-#if __clang_major__ >= 19 || __GNUC__ >= 11
   if (bytes && has_avx2() && __builtin_cpu_supports("avxvnni")) kernels.push_back(NarrowBytes::run);
+  if (precision == Precision::small_bytes && has_avx2()) kernels.push_back(SmallBytes::run);
+  if (shorts && vnni) kernels.push_back(WideShorts::run);
+  if (shorts && has_avx2()) kernels.push_back(NarrowShorts::run);
 #endif
-  if (!bytes && vnni) kernels.push_back(WideShorts::run);
-  if (!bytes && has_avx2()) kernels.push_back(NarrowShorts::run);
-#endif
-  if (!bytes) kernels.push_back(portable_dots);
+  if (shorts) kernels.push_back(portable_dots);
   return kernels;
 }
 
