@@ -77,6 +77,14 @@ TEST_CASE("A loaded model searches as approximately as the saved one") {
   check_round_trip(dense, 1.2 * flat_cloud(500, 16));
 }
 
+TEST_CASE("Points that are numbered cell by cell keep their labels, and load as they were") {
+  const std::vector<int> sizes{20'000, 14'000};
+  const Options options{.search = Search::approximate};
+  const auto model = SpectralClustering{}.fit_model(blobs(sizes, {8, 14}), 2, options);
+  CHECK(model.result().labels == groups_of(sizes));
+  check_round_trip(model, 1.2 * blobs({300, 300}, {8, 12, 2}));
+}
+
 TEST_CASE("A float model opens as a double one, but not the reverse") {
   const Matrix points = blobs({30, 30});
   const auto narrow = SpectralClustering{}.fit_model(points.cast<float>(), 2);

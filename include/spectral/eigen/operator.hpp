@@ -59,7 +59,7 @@ class Operator {
       constexpr int full = decltype(bytes)::value / int{sizeof(Real)};
       constexpr int narrow = std::min(full, int{lanes});
       Index col = 0;
-      if constexpr (full > lanes) {
+      if constexpr (full >= lanes) {
         for (; col + Index{4} * full <= x.cols(); col += Index{4} * full) {
           apply_panel<4, full>(x, col, begin, end, out);
         }

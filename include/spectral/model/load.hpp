@@ -198,7 +198,8 @@ class ModelLoader {
     if (frame.own_index) {
       return index_space(points, std::move(rows), frame.measure, metric, own_.index, run);
     }
-    if (frame.measure == Measure::euclidean) return euclidean_space(points, std::move(rows), run);
+    if (frame.measure == Measure::euclidean)
+      return euclidean_space(points, std::move(rows), Order::given, run);
     if (frame.measure == Measure::manhattan) return manhattan_space(points, std::move(rows), run);
     return std::make_shared<MetricSpace<Scalar, RowMetric<Scalar>>>(points, std::move(rows),
                                                                     metric);

@@ -88,7 +88,10 @@ Data<Scalar> point_data(const Dense<Scalar>& points, const Frame& frame,
 
 template <class Scalar>
 Data<Scalar> euclidean_data(const Dense<Scalar>& points, Scaling scaling) {
-  return point_data(points, {.scaling = scaling}, euclidean_space<Scalar>);
+  const auto make_space = [](Dense<Scalar> framed, Array<int> rows, Run& run) {
+    return euclidean_space(std::move(framed), std::move(rows), Order::any, run);
+  };
+  return point_data<Scalar>(points, {.scaling = scaling}, make_space);
 }
 
 template <class Scalar>

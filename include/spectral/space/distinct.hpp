@@ -12,6 +12,15 @@ struct Distinct {
   Array<int> point_of_row;  ///< The inverse, which sends copies to the same point.
 
   static Distinct all(Index count) { return {sequence(count), sequence(count)}; }
+
+  /// Numbers the points as they come in `order`, which has the same rows.
+  void follow(const Array<int>& order) {
+    if (std::ranges::equal(order, rows)) return;
+    Array<int> number(rows.size());
+    for (int i = 0; i < order.size(); ++i) number[point_of_row[order[i]]] = i;
+    for (int& point : point_of_row) point = number[point];
+    rows = order;
+  }
 };
 
 /// Negative, zero or positive, as row a is before, equal to or after row b. Bits are compared, so

@@ -10,7 +10,7 @@
   keywords Source open_similarities(const Dense<Scalar>&, Run&);                                   \
   keywords Source open_distances(const Dense<Scalar>&, Run&);                                      \
   keywords std::shared_ptr<const Space> sparse_space(Sparse<Scalar>, Array<int>, Run&);            \
-  keywords std::shared_ptr<const Space> euclidean_space(Dense<Scalar>, Array<int>, Run&);          \
+  keywords std::shared_ptr<const Space> euclidean_space(Dense<Scalar>, Array<int>, Order, Run&);   \
   keywords std::shared_ptr<const Space> manhattan_space(Dense<Scalar>, Array<int>, Run&);
 
 #define SPECTRAL_SPACE_TEMPLATES(keywords)      \

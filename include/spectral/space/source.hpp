@@ -24,6 +24,7 @@ struct Source {
   Frame frame{};
 };
 
+/// Gives a space on these rows of the points, in any order.
 template <class Scalar>
 using SpaceMaker = std::function<std::shared_ptr<const Space>(Dense<Scalar>, Array<int>, Run&)>;
 
@@ -39,7 +40,9 @@ Source open_points(const Dense<Scalar>& given, Frame frame, const SpaceMaker<Sca
   if (frame.scaling == Scaling::standardized) measure_columns(rows, frame, run);
   const Dense<Scalar> points = framed(rows, frame, run);
   Distinct distinct = distinct_points(points, largest.has_value(), run);
-  return {.space = make_space(points, std::move(distinct.rows), run),
+  std::shared_ptr<const Space> space = make_space(points, distinct.rows, run);
+  distinct.follow(space->rows());
+  return {.space = std::move(space),
           .point_of_row = std::move(distinct.point_of_row),
           .unit = frame.unit,
           .frame = std::move(frame)};
@@ -58,12 +61,13 @@ std::shared_ptr<const Space> kd_space(Dense<Scalar> points, Array<int> rows, Run
 }
 
 template <class Scalar>
-std::shared_ptr<const Space> euclidean_space(Dense<Scalar> points, Array<int> rows, Run& run) {
+std::shared_ptr<const Space> euclidean_space(Dense<Scalar> points, Array<int> rows, Order order,
+                                             Run& run) {
   constexpr int most_for_tree = 5;  // beyond, matrix products are faster
   if (points.cols <= most_for_tree) {
     return kd_space<Scalar, EuclideanNorm, most_for_tree>(std::move(points), std::move(rows), run);
   }
-  return std::make_shared<CellSpace<Scalar>>(std::move(points), std::move(rows), run);
+  return std::make_shared<CellSpace<Scalar>>(std::move(points), std::move(rows), run, order);
 }
 
 struct ManhattanDistance {

@@ -153,6 +153,9 @@ class Space {
   }
 
  protected:
+  /// For a constructor, which gives the same rows in another order.
+  void reorder(Array<int> rows) { rows_ = std::move(rows); }
+
   [[nodiscard]] Array<int> rows_at(Span<const int> chosen) const {
     Array<int> found(chosen);
     for (int& item : found) item = rows_[item];

@@ -6,14 +6,28 @@
 
 namespace spectral::detail {
 
+/// Whether a space must number its points as they are given.
+enum class Order : std::uint8_t { given, any };
+
 /// Euclidean search in high dimension, on blocked products of rounded points.
 template <class Scalar>
 class CellSpace final : public PointSpace<Scalar> {
  public:
-  CellSpace(Dense<Scalar> points, Array<int> rows, Run& run)
-      : PointSpace<Scalar>(std::move(points), std::move(rows)),
+  /// The cells do not depend on the order of `rows`, so a loaded model has those of its fit.
+  CellSpace(Dense<Scalar> points, Array<int> rows, Run& run, Order order = Order::given)
+      : PointSpace<Scalar>(std::move(points), ascending(rows)),
         cells_(addresses_of(this->points(), this->rows()), this->points().cols, run) {
     refine_cells(cells_, this->rows().data(), run);
+    if (order == Order::any && rows.size() >= least_for_cell_order) {
+      for (Index place = 0; place < rows.size(); ++place)
+        rows[place] = this->rows()[cells_.point_at(place)];
+    }
+    Array<int> number(rows.size());
+    Array<int> rank_of_row(this->points().rows);
+    for (int i = 0; i < rows.size(); ++i) rank_of_row[this->rows()[i]] = i;
+    for (int i = 0; i < rows.size(); ++i) number[rank_of_row[rows[i]]] = i;
+    cells_.renumber_points(number);
+    this->reorder(std::move(rows));
   }
 
   std::shared_ptr<const Space> subspace(Array<int> rows, Run& run) const override {
@@ -76,6 +90,15 @@ class CellSpace final : public PointSpace<Scalar> {
   }
 
  private:
+  // With this many points the solver's vectors outgrow the cache, unless near points have near
+  // numbers.
+  static constexpr Index least_for_cell_order = 1 << 15;
+
+  static Array<int> ascending(Array<int> rows) {
+    if (!std::ranges::is_sorted(rows)) std::sort(rows.begin(), rows.end());
+    return rows;
+  }
+
   static Array<Address> addresses_of(const Dense<Scalar>& points, Span<const int> rows) {
     Array<Address> addresses(rows.size());
     for (Index i = 0; i < rows.size(); ++i) addresses[i] = points.row(rows[i]);

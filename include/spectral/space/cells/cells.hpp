@@ -38,6 +38,14 @@ class Cells {
     encode(run);
   }
 
+  /// Point i becomes point `number[i]`.
+  void renumber_points(Span<const int> number) {
+    for (int place = 0; place < members_.size(); ++place) {
+      members_[place] = number[members_[place]];
+      places_[members_[place]] = place;
+    }
+  }
+
   [[nodiscard]] const Scaler& scaler() const { return scaler_; }
   [[nodiscard]] Precision precision() const { return precision_; }
   [[nodiscard]] int count() const { return static_cast<int>(starts_.size() - 1); }
