@@ -52,7 +52,14 @@ def cells(rows: int, columns: int) -> list[Cell]:
             raise subprocess.CalledProcessError(status, str(program))
         quality = score(ari(truth, np.loadtxt(labels, int, max_rows=SCORED_ROWS)))
     size = f"{rows:,} x {columns}"
-    return [size, 4 * rows * columns / 1e9, seconds, rows / seconds, usage.ru_maxrss / 1024, quality]
+    return [
+        size,
+        4 * rows * columns / 1e9,
+        seconds,
+        rows / seconds,
+        usage.ru_maxrss / 1024,
+        quality,
+    ]
 
 
 if __name__ == "__main__":
