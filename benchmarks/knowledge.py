@@ -100,7 +100,11 @@ def run_part(part: str, data: Path) -> str:
     family = next(f for f in families(data) if f.name == (TEXT if part == "bipartite" else VECTORS))
     sets = {name: catalog.load(name, data) for name in family.sets if not name.endswith("-lsa")}
     if part == "similarities":
-        small = {name: p for name, p in sets.items() if p.size <= MOST_SIMILARITIES}
+        small = {
+            name: p
+            for name, p in sets.items()
+            if p.size <= MOST_SIMILARITIES and p.read("points").any(axis=1).all()
+        }
         return table_of({name: by_similarities(family, p) for name, p in small.items()})
     measure = bipartite if part == "bipartite" else guided
     return table_of({name: measure(name, problem) for name, problem in sets.items()})

@@ -57,8 +57,10 @@ class CellSpace final : public PointSpace<Scalar> {
   NeighborTable search(const Dense<Scalar>& queries, Span<const int> chosen, int count,
                        double limit, bool exact, Run& run) const override {
     const Array<Address> addresses = addresses_of(queries, chosen);
+    const bool rough = !exact && cells_.precision() != Precision::shorts;
     return search_cells(cells_, this->rows().data(),
-                        {addresses, {}, count, limit, exact ? full_effort : this->effort()}, run);
+                        {addresses, {}, count, limit, exact ? full_effort : this->effort(), rough},
+                        run);
   }
 
   NeighborTable nearest_among(Span<const int> targets, Span<const int> queries, int count,

@@ -14,6 +14,9 @@ struct NearVisitor {
   Callback<double(Index)> bound;
   Callback<void(Index, int, double)> visit;
   int count;  ///< The visits after which a bound shrinks; 0 if it never does.
+  /// Whether to go by estimates, and so miss a few points near the bound. The bounds that bytes
+  /// give are loose enough to let a whole cluster through.
+  bool rough = false;
 };
 
 /// Visits one cell for the queries `nearby`. The `promising` nearest by their codes go first.
@@ -21,7 +24,7 @@ inline void visit_cell(const Cells& cells, Index cell, Addresses queries, Span<c
                        int promising, const NearVisitor& visitor) {
   const Scaler& scaler = cells.scaler();
   Codes codes(1, scaler.dimensions(), cells.precision());
-  Tile tile(cells.codes(cell), scaler.dimensions(), cells.precision(), true);
+  Tile tile(cells.codes(cell), scaler.dimensions(), cells.precision(), !visitor.rough);
   Candidates best(promising > 0 ? panel_size : 0, promising);
   std::array<Address, panel_size> rows;
   std::array<float, panel_size> bounds{};
@@ -105,6 +108,7 @@ struct CellQuery {
   int count = 0;
   double limit = unlimited;
   Index probes = full_effort;
+  bool rough = false;
 };
 
 /// Ties go to the lower of `rows`.
@@ -122,7 +126,7 @@ inline NeighborTable search_cells(const Cells& cells, const int* rows, const Cel
       if (question.selves.empty() || question.selves[begin + q] != j) lists[q].offer(j, squared);
     };
     visit_near(cells, question.queries.slice(begin, end), question.probes,
-               {bound, visit, question.count}, run);
+               {bound, visit, question.count, question.rough}, run);
     for (const Nearest& list : lists) list.take_roots();
   });
   return table;
