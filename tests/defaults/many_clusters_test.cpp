@@ -31,6 +31,7 @@ TEST_CASE("Many clusters that overlap are not lumped into a few, even if they ou
   CHECK(chosen(600, 8, 1.1, 900) > 0.65);
   CHECK(chosen(600, 20, 1.1, 700) > 0.75);
   CHECK(chosen(600, 8, 0.9, 700) > 0.25);
+  CHECK(chosen(1500, 20, 0.9, 1600) > 0.25);
 }
 
 TEST_CASE("Dozens of small components do not take the clusters of an even cut") {

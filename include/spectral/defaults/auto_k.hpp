@@ -49,12 +49,15 @@ inline bool are_unrelated(const StandingOut& groups, const MergeTree& tree) {
 
 /// Whether the groups that stand out in the tree are the clusters, and not tight spots within them.
 /// Many that stand out less are the clusters if they form no broader ones, even if their number,
-/// which their crumbs swell, is somewhat more than allowed.
+/// which their crumbs swell, is more than allowed.
 inline bool are_clusters(const StandingOut& groups, const MergeTree& tree,
                          const Counting& counting) {
   using namespace tuning;
   const Graph& graph = counting.solved.graph;
-  if (groups.count < counting.least || groups.count > natural_range * counting.most) return false;
+  // The further `most` lies beyond what a contracted graph can count, the less that is meant.
+  const double range =
+      std::max(natural_range, graph.facts().network ? 0 : 1.0 * counting.most / most_coarse_groups);
+  if (groups.count < counting.least || groups.count > range * counting.most) return false;
   const double bar = has_shapes(graph) ? clear_contrast_in_shapes : clear_contrast;
   const bool clear = groups.count <= counting.most && groups.contrast > bar;
   if (std::min(groups.count, counting.most) <= many_clusters)
