@@ -109,7 +109,8 @@ void leave_out_ids(const Source& source, const Layout& layout, const Preview& pr
     source.note(join("column ", column + 1, title.empty() ? "" : " (" + printable(title) + ')',
                      " holds ids, so it was not clustered; see --columns and --id"));
   }
-  if (features.empty()) source.fail("every column holds ids; see --columns and --format");
+  if (features.empty())
+    source.fail("every column holds ids; see --skip-lines for a title, --columns and --format");
   columns.values = features;
 }
 
