@@ -41,10 +41,11 @@ Distinct distinct_by_distance(const Dense<Scalar>& matrix, Run& run) {
   run.parallel_for(n, band, [&](Index begin, Index end) {
     for (Index j = 0; j < end; ++j) {
       if (j + 8 < n) prefetch(matrix.data + (j + 8) * line_step + begin, end - begin);
-      // One comparison tells that both are positive, finite and close.
+      // One comparison tells that both are positive and close. -ffast-math may let NaN pass it.
       Index plain = 0;
       for (Index i = std::max(j + 1, begin); i < end; ++i) {
-        plain += std::abs(matrix(i, j) - matrix(j, i)) < Scalar{9e-5F} * matrix(i, j) ? 1 : 0;
+        const bool close = std::abs(matrix(i, j) - matrix(j, i)) < Scalar{9e-5F} * matrix(i, j);
+        plain += int{close} & int{is_finite(matrix(i, j))} & int{is_finite(matrix(j, i))};
       }
       if (j >= begin) check_distance(matrix, j, j);
       for (Index i = std::max(j + 1, begin); i < end && plain < end - std::max(j + 1, begin); ++i) {
