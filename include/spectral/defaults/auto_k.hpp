@@ -86,7 +86,7 @@ ChosenCount default_count(const Counting& counting) {
   const int least = counting.least;
   const int most = counting.most;
   if (least == most || are_all_repeated(counting)) {
-    if (most <= many_clusters) counting.solve(most + 1, most);
+    if (most <= many_clusters) counting.solve(most + 1, std::max(2, most));
     return sole_count(most);
   }
   const bool shapes = has_shapes(solved.graph);
