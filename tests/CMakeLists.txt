@@ -36,8 +36,8 @@ target_include_directories(spectral-stress PRIVATE . support)
 add_test(NAME stress COMMAND spectral-stress --problems 300)
 add_test(NAME stress/large COMMAND spectral-stress --large 1 --problems 8)
 
-# Hard problems of other seeds: crowded eigenvalues, a chain, and vertices of tiny mass.
-foreach(case IN ITEMS 1/2851 1/6500 2/800 2/10529 3/13729 5/4700 8/1646 8/19507 9/9702)
+# Hard problems from beyond that slice: crowded eigenvalues, a chain, and vertices of tiny mass.
+foreach(case IN ITEMS 0/7588 0/10646 1/2851 1/6500 2/800 2/10529 3/13729 5/4700 8/1646 8/19507 9/9702)
   string(REPLACE / ";--first;" arguments ${case})
   add_test(NAME stress/${case} COMMAND spectral-stress --seed ${arguments} --problems 1)
 endforeach()

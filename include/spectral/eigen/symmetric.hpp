@@ -136,14 +136,15 @@ class SymmetricSolver {
 
   // Sweeps until nothing stands beside the diagonal entry `first`.
   void isolate(Index first) {
-    const auto negligible = [&](Index i) {
+    const auto negligible = [&](Index i, int count) {
       const double size = std::abs(diagonal_[i]) + std::abs(diagonal_[i + 1]);
-      return std::abs(beside_[i]) <= epsilon * (size + least_size);
+      // Among many copies of a value, sweeps can stall at the rounding of the whole matrix.
+      return std::abs(beside_[i]) <= epsilon * (size + (2 * count > most_sweeps ? 1 : least_size));
     };
     run_.advance();
     for (int count = 0; count < most_sweeps; ++count) {
       Index last = first;
-      while (last + 1 < n_ && !negligible(last)) ++last;
+      while (last + 1 < n_ && !negligible(last, count)) ++last;
       if (last == first) return;
       sweeps_.push_back({last, sweep(first, last)});
     }
