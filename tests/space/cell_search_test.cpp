@@ -109,7 +109,7 @@ TEST_CASE("Every kernel that this processor has gives the dot products of the co
     for (const detail::DotKernel kernel : detail::dot_kernels(precision)) {
       for (const Index rows : {Index{1}, panel_size}) {
         std::vector<CodeLine> dots(size);
-        kernel({block.lines, rows == 1, block.lines, 3,
+        kernel({block.lines, rows == 1 ? 0 : DotTask::all, block.lines, 3,
                 detail::Codes::lines_for(dimensions, precision), dots.data()});
         double worst = 0;
         for (Index r = 0; r < rows; ++r) {

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "spectral/core/array.hpp"
+#include "spectral/core/run.hpp"
 #include "spectral/core/simd.hpp"
 
 namespace spectral::detail {
@@ -118,6 +118,19 @@ Block<Real> product(const Strided<Real>& a, const Strided<Real>& b) {
   const Block<Real> right = padded(b);
   Block<Real> c(a.rows, right.cols());
   multiply(a, right.data(), c.data(), right.cols());
+  return with_columns(std::move(c), b.cols);
+}
+
+/// a b on threads, for a right side of any width.
+template <class Real>
+Block<Real> product(const Strided<Real>& a, const Strided<Real>& b, Run& run) {
+  const Block<Real> right = padded(b);
+  Block<Real> c(a.rows, right.cols());
+  const Index grain = round_up(grain_for(right.size() / (2 * lanes)), lanes);
+  run.parallel_for(a.rows, grain, [&](Index begin, Index end) {
+    multiply({a.data + begin * a.row_step, end - begin, a.cols, a.row_step, a.col_step},
+             right.data(), &c(begin, 0), c.cols());
+  });
   return with_columns(std::move(c), b.cols);
 }
 

@@ -23,19 +23,6 @@ Block<Real> zeros(Index rows, Index cols, Run& run) {
   return block;
 }
 
-/// a b on threads, for a right side of any width.
-template <class Real>
-Block<Real> product(const Strided<Real>& a, const Strided<Real>& b, Run& run) {
-  const Block<Real> right = padded(b);
-  Block<Real> c(a.rows, right.cols());
-  const Index grain = round_up(grain_for(right.size() / (2 * lanes)), lanes);
-  run.parallel_for(a.rows, grain, [&](Index begin, Index end) {
-    multiply({a.data + begin * a.row_step, end - begin, a.cols, a.row_step, a.col_step},
-             right.data(), &c(begin, 0), c.cols());
-  });
-  return with_columns(std::move(c), b.cols);
-}
-
 /// Sets `out` to P x and lets `finish(i, row of out)` rework each row while it is in the cache.
 template <class Real, class Finish>
 void apply(const Operator& op, const RowMatrix<Real>& x, RowMatrix<Real>& out, Run& run,

@@ -62,7 +62,12 @@ class AllNeighbors {
     Array<double> squares;
   };
 
+  // A round with this many partners pays for a sieve.
+  static constexpr Index partners_for_sieve = 8;
+
   void join_until_good_enough() {
+    // A second join goes without, in case the sieve was to blame.
+    bool may_sift = !rigorous_ && spare_ < count_;
     for (Index partners = 4, total = 0;; total += partners) {
       const bool done = join_->work_left() == 0;
       if (done && rigorous_) return;
@@ -79,6 +84,8 @@ class AllNeighbors {
         const double missing = Recall::goal(cells_.point_count()) - recall.mean;
         const double growth = std::clamp(0.15 + 2.5 * missing, 0.15, 1.0);
         partners = std::max<Index>(2, std::lround(static_cast<double>(total) * growth));
+        if (partners >= partners_for_sieve && std::exchange(may_sift, false))
+          join_->sift_with(Sieve::fitted(cells_, sample_, truth_, run_), count_);
       }
       const auto after = static_cast<double>(total + partners);
       join_->round(partners, Until{partners < cells_.count() ? after / (after + 20) : 1});

@@ -18,14 +18,13 @@ class CellSpace final : public PointSpace<Scalar> {
       : PointSpace<Scalar>(std::move(points), ascending(rows)),
         cells_(addresses_of(this->points(), this->rows()), this->points().cols, run) {
     refine_cells(cells_, this->rows().data(), run);
-    if (order == Order::any && rows.size() >= least_for_cell_order) {
-      for (Index place = 0; place < rows.size(); ++place)
-        rows[place] = this->rows()[cells_.point_at(place)];
-    }
     Array<int> number(rows.size());
-    Array<int> rank_of_row(this->points().rows);
-    for (int i = 0; i < rows.size(); ++i) rank_of_row[this->rows()[i]] = i;
-    for (int i = 0; i < rows.size(); ++i) number[rank_of_row[rows[i]]] = i;
+    if (order == Order::any && rows.size() >= least_for_cell_order) {
+      for (int i = 0; i < rows.size(); ++i) rows[number[i] = cells_.place_of(i)] = this->rows()[i];
+    } else {
+      for (int i = 0; i < rows.size(); ++i)
+        number[std::ranges::lower_bound(this->rows(), rows[i]) - this->rows().begin()] = i;
+    }
     cells_.renumber_points(number);
     this->reorder(std::move(rows));
   }

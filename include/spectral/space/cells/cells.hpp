@@ -58,12 +58,24 @@ class Cells {
   [[nodiscard]] int place_of(Index point) const { return places_[point]; }
   [[nodiscard]] int cell_at(Index place) const { return cell_of_[place]; }
   [[nodiscard]] Address address_at(Index place) const { return addresses_[place]; }
+  [[nodiscard]] Addresses addresses(Index cell) const {
+    return {addresses_.data() + start(cell), size(cell)};
+  }
   [[nodiscard]] Addresses centers() const { return center_addresses_; }
   [[nodiscard]] const double* center(Index cell) const { return &centers_(cell, 0); }
   /// A point amid the bulk.
   [[nodiscard]] const double* origin() const { return origin_.data(); }
   [[nodiscard]] double radius(Index cell) const { return radii_[cell]; }
   [[nodiscard]] const Codes::Block& codes(Index cell) const { return blocks_[cell]; }
+
+  /// Where the codes of each cell start, and where the last end.
+  [[nodiscard]] Array<Index> panel_starts() const {
+    Array<Index> panels(1, 0);
+    for (Index cell = 0; cell < count(); ++cell) {
+      panels.push_back(panels.back() + divide_up(size(cell), panel_size));
+    }
+    return panels;
+  }
 
   /// Lower bounds on the squared distances from each of `points` to each centre, scaled.
   [[nodiscard]] Block<float> center_bounds(Addresses points) const {
@@ -89,10 +101,7 @@ class Cells {
 
  private:
   static constexpr float margin = 1.001F;  // over the rounding of a squared norm in float
-
-  [[nodiscard]] Addresses addresses(Index cell) const {
-    return {addresses_.data() + start(cell), size(cell)};
-  }
+  static constexpr Index most_for_small_bytes = 2048;  // more dimensions get too few digits each
 
   // Cells grow with the root of the point count, so a table of all pairs of them is linear in it.
   [[nodiscard]] Index usual_limit() const {
@@ -114,14 +123,13 @@ class Cells {
 
   // Bytes are too coarse to prove a list exact, or to rank neighbours that are much nearer than
   // their cell is wide. In low dimension they save nothing.
-  // Small bytes leave too few digits for each of very many dimensions.
   [[nodiscard]] Precision enough_precision(const Run& run) const {
     const auto n = static_cast<double>(point_count());
     const bool small = dot_kernels(Precision::bytes).empty();
     const Precision bytes = small ? Precision::small_bytes : Precision::bytes;
     if (run.options().search == Search::exact || dimensions() < 48 || n < 4096 ||
         !is_long_search(n * n / 2, dimensions()) || dot_kernels(bytes).empty() ||
-        (small && dimensions() > 2048)) {
+        (small && dimensions() > most_for_small_bytes)) {
       return Precision::shorts;
     }
     int crowded = 0;
@@ -136,10 +144,7 @@ class Cells {
   }
 
   void encode(Run& run) {
-    Array<Index> panels(1, 0);
-    for (Index cell = 0; cell < count(); ++cell) {
-      panels.push_back(panels.back() + divide_up(size(cell), panel_size));
-    }
+    const Array<Index> panels = panel_starts();
     codes_ = {};
     run.require_memory(static_cast<double>(Index{sizeof(CodeLine)} * panels.back() *
                                            Codes::lines_for(dimensions(), precision_)),

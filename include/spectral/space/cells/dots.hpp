@@ -23,10 +23,12 @@ enum class Precision : std::uint8_t { bytes, small_bytes, shorts };
 /// The instruction for bytes takes one side unsigned, so this is added to it.
 inline constexpr int byte_bias = 128;
 
-/// The first point or all points of the panel `rows`, with `panels` panels of `columns`.
+/// One point or all points of the panel `rows`, with `panels` panels of `columns`.
 struct DotTask {
+  static constexpr Index all = -1;
+
   const CodeLine* rows;
-  bool one_row;
+  Index row;
   const CodeLine* columns;
   Index panels;
   Index lines;    ///< In each panel.
@@ -36,14 +38,15 @@ struct DotTask {
 using DotKernel = void (*)(const DotTask&);
 
 inline void portable_dots(const DotTask& task) {
-  const Index rows = task.one_row ? 1 : panel_size;
+  const Index rows = task.row == DotTask::all ? panel_size : 1;
+  const Index top = std::max<Index>(task.row, 0);
   for (Index at = 0; at < task.panels * rows; ++at) {
     CodeLine sums{};
     for (Index j = 1; j < task.lines; ++j) {
       std::array<std::int16_t, 2> row;  // NOLINT(cppcoreguidelines-pro-type-member-init)
       std::array<std::int16_t, 2 * panel_size>
           column;  // NOLINT(cppcoreguidelines-pro-type-member-init)
-      std::memcpy(row.data(), task.rows[j].data() + at % rows, sizeof(row));
+      std::memcpy(row.data(), task.rows[j].data() + top + at % rows, sizeof(row));
       std::memcpy(column.data(), task.columns[at / rows * task.lines + j].data(), sizeof(column));
       for (std::size_t c = 0; c < panel_size; ++c) {
         sums[c] += row[0] * column[2 * c] + row[1] * column[2 * c + 1];
@@ -57,13 +60,14 @@ inline void portable_dots(const DotTask& task) {
 
 /// Keeps the sums of `Rows` rows with `Panels` panels in registers.
 template <class Step, int Rows, int Panels>
-[[gnu::always_inline]] inline void dots_in_blocks(const DotTask task, Index rows, Index begin,
-                                                  Index end) {
+[[gnu::always_inline]] inline void dots_in_blocks(const DotTask task, Index begin, Index end) {
+  constexpr Index rows = Rows == 1 ? 1 : panel_size;
+  const Index top = Rows == 1 ? task.row : 0;
   using Lane = Pack<std::int32_t, Step::width>;
   constexpr int parts = panel_size / Step::width;
   constexpr int packs = Panels * parts;
   for (Index first = begin; first < end; first += Panels) {
-    const auto panel_of = [=](int pack) { return std::min(first + pack / parts, end - 1); };
+    const auto panel_of = [=](int pack) { return first + pack / parts; };
     for (Index row = 0; row < rows; row += Rows) {
       // NOLINTBEGIN(modernize-avoid-c-arrays): a template argument would lose the vector attribute
       Lane sums[std::size_t{Rows} * packs];
@@ -71,7 +75,7 @@ template <class Step, int Rows, int Panels>
       // NOLINTEND(modernize-avoid-c-arrays)
       Lane left;
 #pragma GCC unroll 16
-      for (int i = 0; i < Rows * packs; ++i) Step::spread(sums[i], task.rows[0][row + i / packs]);
+      for (int i = 0; i < Rows * packs; ++i) Step::spread(sums[i], task.rows[0].data()[top + row + i / packs]);
       for (Index j = 1; j < task.lines; ++j) {
 #pragma GCC unroll 4
         for (int p = 0; p < packs; ++p) {
@@ -82,7 +86,7 @@ template <class Step, int Rows, int Panels>
         }
 #pragma GCC unroll 16
         for (int i = 0; i < Rows * packs; ++i) {
-          if (i % packs == 0) Step::spread(left, task.rows[j].data()[row + i / packs]);
+          if (i % packs == 0) Step::spread(left, task.rows[j].data()[top + row + i / packs]);
           Step::add(sums[i], right[i % packs], left);
         }
       }
@@ -101,11 +105,14 @@ template <class Step, int Rows, int Panels>
 
 template <class Step>
 [[gnu::always_inline]] inline void dots_with(const DotTask& task) {
-  if (task.one_row) return dots_in_blocks<Step, 1, Step::width / 4>(task, 1, 0, task.panels);
-  // Two panels at once need fewer loads, and the 32 registers that come with the widest vectors.
-  const Index paired = Step::width == panel_size ? task.panels / 2 * 2 : 0;
-  if constexpr (Step::width == panel_size) dots_in_blocks<Step, 8, 2>(task, panel_size, 0, paired);
-  dots_in_blocks<Step, Step::width / 2, 1>(task, panel_size, paired, task.panels);
+  // Several panels at once need fewer loads, and the 32 registers that come with the widest vectors.
+  const auto in_blocks = [&]<int Rows, int Panels>() SPECTRAL_INLINE_LAMBDA {
+    const Index whole = Panels > 1 ? task.panels / Panels * Panels : 0;
+    if constexpr (Panels > 1) dots_in_blocks<Step, Rows, Panels>(task, 0, whole);
+    dots_in_blocks<Step, Rows, 1>(task, whole, task.panels);
+  };
+  if (task.row != DotTask::all) return in_blocks.template operator()<1, Step::width / 4>();
+  in_blocks.template operator()<Step::width / 2, Step::width / 8>();
 }
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names and string literals

@@ -6,7 +6,7 @@
 #include <mutex>
 
 #include "spectral/space/cells/candidates.hpp"
-#include "spectral/space/cells/cells.hpp"
+#include "spectral/space/cells/sieve.hpp"
 
 namespace spectral::detail {
 
@@ -43,8 +43,20 @@ class CellJoin {
   /// The pairs of points in cells that have not met and that might hold neighbours.
   [[nodiscard]] double work_left() const { return work_left_; }
 
+  /// From now on, pairs are compared only if the sieve puts them among the `count` nearest so far.
+  void sift_with(std::optional<Sieve> sieve, int count) {
+    sieve_ = std::move(sieve);
+    sifted_for_ = count;
+  }
+
   /// Compares each cell with up to `partners` more.
   void round(Index partners, Until until) {
+    // What the sieve holds back is lost, so its bounds may not depend on the order of the tasks.
+    sieve_bounds_.resize(sieve_ ? cells_.point_count() : 0);
+    run_.parallel_for(sieve_bounds_.size(), grain_for(lanes), [&](Index begin, Index end) {
+      for (Index place = begin; place < end; ++place)
+        sieve_bounds_[place] = Candidates::value_of(candidates_[place][sifted_for_ - 1]);
+    });
     Array<Array<int>> chosen(cells_.count());
     run_.parallel_for(cells_.count(), 4, [&](Index begin, Index end) {
       for (Index a = begin; a < end; ++a) chosen[a] = best_partners(a, partners);
@@ -133,21 +145,31 @@ class CellJoin {
 
   void compare(Index a, Span<const int> others) {
     Tile tile(cells_.codes(a), cells_.dimensions(), cells_.precision(), rigorous_);
+    std::optional<Tile> heads;
+    if (sieve_) heads.emplace(sieve_->codes(a), sieve_->dimensions(), cells_.precision(), false);
     Codes offset(1, cells_.dimensions(), cells_.precision());
     const Index columns = cells_.start(a);
     for (const int b : others) {
       run_.advance();
+      const Index rows = cells_.start(b);
       tile.face(cells_.codes(b), a == b ? Codes::Block{}
                                         : offset.write(0, cells_.centers().slice(b, b + 1),
                                                        cells_.center(a), cells_.scaler()));
+      if (heads) heads->face(sieve_->codes(b));
       for (Index first = 0; first < cells_.size(b); first += panel_size) {
-        tile.multiply(first);
+        Span<Tile::Hit> passed;
+        if (heads) {
+          heads->multiply(first);
+          passed = heads->hits(&sieve_bounds_[rows], &sieve_bounds_[columns]);
+          if (passed.empty()) continue;
+        }
+        const bool few = heads && passed.size() < cells_.size(a);
+        few ? tile.revalue(first, passed) : tile.multiply(first);
         const std::lock_guard lower(locks_[std::min<Index>(a, b)]);
         std::unique_lock higher(locks_[std::max<Index>(a, b)], std::defer_lock);
         if (a != b) higher.lock();
-        const float* row_bounds = a == b ? nullptr : candidates_.bounds(cells_.start(b));
-        candidates_.offer(tile.hits(row_bounds, candidates_.bounds(columns)),
-                          cells_.start(b) + first, columns);
+        const float* row_bounds = a == b ? nullptr : candidates_.bounds(rows);
+        candidates_.offer(few ? passed : tile.hits(row_bounds, candidates_.bounds(columns)), rows + first, columns);
       }
     }
   }
@@ -156,6 +178,9 @@ class CellJoin {
   Run& run_;
   bool rigorous_;
   Candidates candidates_;
+  std::optional<Sieve> sieve_;
+  int sifted_for_ = 0;
+  Array<float> sieve_bounds_;
   Block<float> apart_;
   Array<std::uint8_t> met_;
   Array<double> reach_;

@@ -31,6 +31,9 @@ class Scaler {
     limit_ = 0x1p60 / std::sqrt(static_cast<double>(dimensions)) * unit_;
   }
 
+  /// For points that are in range already.
+  explicit Scaler(Index dimensions) : dimensions_(dimensions) {}
+
   [[nodiscard]] Index dimensions() const { return dimensions_; }
 
   /// A squared distance scaled and rounded up, and back.
@@ -92,9 +95,9 @@ class Scaler {
   }
 
   Index dimensions_;
-  double scale_;
-  double unit_;
-  double limit_;
+  double scale_ = 1;
+  double unit_ = 1;
+  double limit_ = 0x1p60;
 };
 
 }  // namespace spectral::detail

@@ -54,17 +54,16 @@ class Tile {
   /// The costly step, for the panel of rows from `first` on.
   void multiply(Index first) {
     first_ = first;
-    kernel_({rows_.lines + first / panel_size * lines_, false, columns_.lines, columns_.panels(),
+    kernel_({rows_.lines + first / panel_size * lines_, DotTask::all, columns_.lines, columns_.panels(),
              lines_, dots_.data()});
   }
 
   /// The hits of that panel. There is a bound for each row and for each column, or else null.
-  Span<const Hit> hits(const float* row_bounds, const float* column_bounds) {
+  Span<Hit> hits(const float* row_bounds, const float* column_bounds) {
     std::array<Row, panel_size> rows;  // NOLINT(cppcoreguidelines-pro-type-member-init)
     for (Index r = 0; r < panel_size; ++r) {
       const bool bounded = row_bounds != nullptr && first_ + r < rows_.size;
-      rows.data()[r] = {-2 * rows_.steps[first_ + r], row_terms_[first_ + r],
-                        bounded ? row_bounds[first_ + r] : lowest};
+      rows.data()[r] = row_at(first_ + r, bounded ? row_bounds[first_ + r] : lowest);
     }
     if (column_bounds != nullptr) std::copy_n(column_bounds, columns_.size, column_bounds_.data());
     Hit* end = hits_.data();
@@ -78,6 +77,25 @@ class Tile {
     return {hits_.data(), end - hits_.data()};
   }
 
+  /// Gives the hits of another tile, in the panel from `first` on, the values of this one. A pair
+  /// costs as much as a column does in `multiply`.
+  void revalue(Index first, Span<Hit> pairs) const {
+    // A pair that is a hit for both its points comes twice, with no other column between.
+    std::array<std::pair<int, float>, panel_size> known;
+    known.fill({-1, 0.0F});
+    for (Hit& pair : pairs) {
+      auto& [column, value] = known.data()[pair.row];
+      if (std::exchange(column, pair.column) != pair.column) {
+        CodeLine dots;
+        kernel_({rows_.lines + first / panel_size * lines_, pair.row,
+                 columns_.lines + column / panel_size * lines_, 1, lines_, &dots});
+        value = value_of(dots.data()[column % panel_size], columns_.steps[column],
+                         column_terms_[column], row_at(first + pair.row, lowest));
+      }
+      pair.value = value;
+    }
+  }
+
  private:
   struct Row {
     float step;
@@ -87,6 +105,14 @@ class Tile {
 
   static constexpr float lowest = std::numeric_limits<float>::lowest();
 
+  [[nodiscard]] Row row_at(Index row, float bound) const {
+    return {-2 * rows_.steps[row], row_terms_[row], bound};
+  }
+
+  [[gnu::always_inline]] static float value_of(int dot, float step, float term, const Row& row) {
+    return static_cast<float>(dot) * step * row.step + term + row.term;
+  }
+
   // What each point of `block` adds to all of its pairs. The padding passes no bound.
   void write_terms(const Codes::Block& block, const Codes::Block& offset, float factor, float plus,
                    Array<float>& terms) {
@@ -94,7 +120,7 @@ class Tile {
     if (offset.size == 0) {
       std::fill(sideways_.begin(), sideways_.end(), CodeLine{});
     } else {
-      kernel_({offset.lines, true, block.lines, block.panels(), lines_, sideways_.data()});
+      kernel_({offset.lines, 0, block.lines, block.panels(), lines_, sideways_.data()});
       factor *= offset.steps[0];
     }
     for (Index p = 0; p < block.panels(); ++p) {
@@ -123,7 +149,7 @@ class Tile {
 #pragma GCC unroll 1
       for (Index c = 0; c < panel_size; ++c) {
         const float value =
-            static_cast<float>(dots[r].data()[c]) * steps[c] * row.step + terms[c] + row.term;
+            value_of(dots[r].data()[c], steps[c], terms[c], row);
         values.data()[r * panel_size + c] = value;
         passed.data()[c] |= ((0U - std::uint32_t{value <= row.bound}) & bit.data()[r]) |
                             ((0U - std::uint32_t{value <= bounds[c]}) & bit.data()[r + panel_size]);
