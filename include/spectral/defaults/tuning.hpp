@@ -191,7 +191,7 @@ inline constexpr double broad_structure = 0.2;
 /// enough that broader groups take in less than `related_share` of the weight between the groups.
 /// Their crumbs may swell the count to `crumb_allowance` times `max`.
 inline constexpr double chance_contrast = 3.6;
-inline constexpr double related_share = 0.22;
+inline constexpr double related_share = 0.4;
 inline constexpr double crumb_allowance = 1.25;
 /// Up to this dimension, leaves stand out clearly by themselves.
 inline constexpr double tree_dimension = 10;

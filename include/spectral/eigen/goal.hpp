@@ -18,12 +18,14 @@ struct Goal {
   static constexpr double spare_error = 0.25;
   /// A relaxed value may be off by this many tolerances of the gap: a fifth of it by default.
   static constexpr double relaxed_error = 20;
+  /// A gap is wide if it is this share of the value after it, or more than all those span.
+  static constexpr double wide_gap = 0.25;
 
   int wanted;        ///< Eigenpairs to get right.
   int spare;         ///< Further pairs to estimate, as far as the block has room; at least one.
   double tolerance;  ///< Relative, on each eigenvalue.
   int firm = all;    ///< Pairs from this one on may be `relaxed`.
-  double gap = 0;    ///< The gap below pair `firm`, once relaxed.
+  double gap = 0;    ///< The gap below pair `firm` over its value, once relaxed.
 
   /// Spare columns speed up the last wanted pair and hold all copies of a repeated one.
   [[nodiscard]] Index block_width() const {
@@ -32,15 +34,16 @@ struct Goal {
     return round_up(wanted + wanted / wanted_per_spare + least_spare, lanes);
   }
 
-  /// The values past a gap that is wider than all their spread are crowded, and slow to converge.
-  /// To tell that they hold no better gap, it is enough to know them on the scale of this one.
+  /// The values past the last wide gap are crowded, and slow to converge. To tell that they hold no
+  /// better gap, it is enough to know them on the scale of this one.
   [[nodiscard]] Goal relaxed(const Eigen::VectorXd& values) const {
     Goal goal{wanted, spare, tolerance};
     for (int j = firm; j < wanted; ++j) {
       const double below = values[j] - (j > 0 ? values[j - 1] : 0);
-      if (below <= std::max(goal.gap, values[wanted - 1] - values[j])) continue;
+      const double span = std::max(goal.gap * values[j], values[wanted - 1] - values[j]);
+      if (!(below > std::min(span, wide_gap * values[j]))) continue;
       goal.firm = j;
-      goal.gap = below;
+      goal.gap = below / values[j];
     }
     return goal;
   }
@@ -50,9 +53,8 @@ struct Goal {
   [[nodiscard]] double allowed_error(Index j, double value) const {
     constexpr double floor = sizeof(Real) == sizeof(float) ? 1e-12 : 1e-16;
     if (j >= wanted) return spare_error * std::max(value, 0.0) + floor;
-    return std::max(tolerance * value,
-                    j >= firm ? relaxed_error * std::min(tolerance, usual_tolerance) * gap : 0) +
-           floor;
+    const double loose = j >= firm ? relaxed_error * std::min(tolerance, usual_tolerance) * gap : 0;
+    return std::max({tolerance * value, loose * value, 0.0}) + floor;
   }
 };
 

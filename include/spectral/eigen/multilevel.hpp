@@ -19,24 +19,24 @@ class MultilevelIteration {
   std::optional<Modes> solve(int most_iterations) {
     Index l = levels_.coarsest_for(width_) + 1;
     Block coarse;
-    double highest = 0;  // of the wanted values
     if (l <= levels_.depth()) {
       const Modes modes = dense_modes(levels_.level(l), width_, run_);
       coarse = modes.vectors.cast<Real>();
-      if (coarse.cols() > 0) {
-        highest = modes.values[std::min<Index>(std::max(goal_.wanted, 1), coarse.cols()) - 1];
-      }
+      if (coarse.cols() > 0) note(modes.values);
     }
     while (--l > 0) {
-      const Index trusted = trusted_columns(l, coarse, highest);
+      const Index trusted = trusted_columns(l, coarse);
       Subspace<Real> space = carried_up(l, std::exchange(coarse, {}), trusted);
-      iterate(l, space, {goal_.wanted + 1, 1, coarse_tolerance},
-              trusted < width_ ? steps_from_noise : 1, most_coarse_steps);
-      highest = space.values()[std::max(goal_.wanted, 1) - 1];
+      const int firm = std::min(goal_.wanted, goal_.relaxed(space.values()).firm);
+      if (!filtered_) {
+        iterate(l, space, {firm + 1, 1, coarse_tolerance}, trusted < width_ ? steps_from_noise : 1,
+                most_coarse_steps);
+      }
+      note(space.values());
       coarse = std::move(space.vectors());
       run_.advance(0.5 / static_cast<double>(l));
     }
-    const bool trusted = trusted_columns(0, coarse, highest) == width_;
+    const bool trusted = trusted_columns(0, coarse) == width_;
     if (!trusted) coarse = {};
     Subspace<Real> space = trusted ? carried_up(0, std::move(coarse), width_) : filtered_start();
     if (!iterate(0, space, goal_, trusted ? 1 : steps_from_noise, most_iterations))
@@ -55,6 +55,12 @@ class MultilevelIteration {
   // The products spent on filtering noise, while a degree grows the lowest mode by at least this.
   static constexpr int filter_products = 30;
   static constexpr double filter_growth = 0.4;
+  // The filter on carried vectors: its cutoff over the coarser level's top, which is too high; the
+  // columns that pay for a product; and the logarithm of what it must and may grow a mode by.
+  static constexpr double cutoff_share = 0.7;
+  static constexpr Index columns_per_product = 3;
+  static constexpr double least_growth = 1;
+  static constexpr double most_growth = 5;
   // As shares of the typical diagonal: a mode above the first changes within an aggregate, and one
   // below the second is right on the coarser level but for its steps.
   static constexpr double rough_value = 0.3;
@@ -76,17 +82,23 @@ class MultilevelIteration {
   // Most problems are done in a step or two, so only the others pay for the momentum.
   static constexpr int first_with_momentum = 3;
 
+  void note(const Eigen::VectorXd& values) {
+    highest_ = values[std::clamp<Index>(goal_.wanted, 1, values.size()) - 1];
+    top_ = values[values.size() - 1];
+  }
+
   // A mode that is rough on level l may be missing from the coarser one, so noise must bring it in.
-  [[nodiscard]] Index trusted_columns(Index l, const Block& coarse, double highest) const {
+  [[nodiscard]] Index trusted_columns(Index l, const Block& coarse) const {
     const Operator& op = levels_.level(l);
-    const bool rough = op.has_potential() || highest > rough_value * op.typical_diagonal() ||
-                       loose_vertices(op, highest).size() > width_;
+    const bool rough = op.has_potential() || highest_ > rough_value * op.typical_diagonal() ||
+                       loose_vertices(op, highest_).size() > width_;
     return rough ? 0 : coarse.cols();
   }
 
   // LOBPCG keeps only the best of its vectors, so it can drop a mode that is still buried in noise
   // for copies of a higher one. The filter drops nothing.
   Subspace<Real> filtered_start() {
+    filtered_ = false;
     ChebyshevIteration<Real> filter(levels_.level(0), goal_, run_);
     filter.iterate(filter_products, filter_growth);
     return std::move(filter).space();
@@ -104,6 +116,7 @@ class MultilevelIteration {
     });
     coarse = {};
     smooth(op, x);
+    filtered_ = trusted == width_ && filter(op, x);
     add_noise(op, x, trusted, 0, run_);
     Subspace<Real> space(op, std::move(x), run_);
     offer_loose_vertices(op, space);
@@ -123,6 +136,19 @@ class MultilevelIteration {
       });
       x.swap(smoothed);
     }
+  }
+
+  // A step of LOBPCG on a wide block costs as much as dozens of products. Spends a few on a filter
+  // instead, unless the modes are too smooth for so few to help.
+  bool filter(const Operator& op, Block& x) {
+    Filter filter{std::min(1.0, cutoff_share * top_), 2};
+    const double growth = filter.growth(0);
+    const Index most = width_ / columns_per_product;
+    if (growth * static_cast<double>(most) < least_growth) return false;
+    filter.degree = static_cast<int>(std::min(static_cast<double>(most), most_growth / growth));
+    Block spare = allocate<Real>(op.size(), width_);
+    filter.apply_to(op, x, spare, 0, run_);
+    return true;
   }
 
   // A vertex whose own Rayleigh quotient is not far above `value` carries a mode that no coarser
@@ -171,7 +197,7 @@ class MultilevelIteration {
   bool close_enough(const Operator& op, const Goal& goal, const Subspace<Real>& space,
                     const Eigen::VectorXd& energies, const Eigen::VectorXd& before) const {
     const double top = space.top_value();
-    const bool smooth = iterations_ == 1 && top < smooth_value * op.typical_diagonal() &&
+    const bool smooth = iterations_ == 1 && !filtered_ && top < smooth_value * op.typical_diagonal() &&
                         op.graph().entries() > chain_degree * op.size();
     for (Index j = 0; j <= std::min<Index>(goal.wanted, width_ - 1); ++j) {
       const double value = space.values()[j];
@@ -223,6 +249,9 @@ class MultilevelIteration {
   Run& run_;
   const Hierarchy& levels_;
   int iterations_ = 0;
+  double highest_ = 0;  // of the wanted values on the last level, and of all
+  double top_ = 0;
+  bool filtered_ = false;  // whether the vectors were, on their way up
 };
 
 /// Gives up after `most_iterations` on the finest level.

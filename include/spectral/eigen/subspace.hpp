@@ -167,7 +167,7 @@ class Subspace {
             projected(total + i, j) + (j < width ? values_[j] * gram(i, j) : 0);
       }
     }
-    const Square basis = orthonormal_combinations(std::move(gram), width, noise, run_);
+    const Square basis = orthonormal_combinations(gram, width, noise, run_);
     rank_ = std::min(width, basis.rows());
     if (rank_ == 0) fail<ConvergenceError>("the eigensolver's trial vectors overflowed");
     const Square half = product(strided(basis), strided(energy), run_);
