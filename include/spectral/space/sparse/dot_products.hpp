@@ -11,24 +11,16 @@ class DotProducts {
   explicit DotProducts(const InvertedIndex<Scalar>& index)
       : index_(index), sums_(round_up(index.size(), block), 0.0) {}
 
-  /// Offers the exact products of all points but `self`.
+  /// Offers the products of all points but `self`. Those of frequent terms are rounded to float.
   void of_all_terms(const SparseRow<Scalar>& query, int self, Leaders<Scalar>& leaders) {
     lists_.clear();
-    for (const int term : query.terms) lists_.push_back(index_.postings(term));
-    with_widest_vectors([&, n = Index{index_.size()}, sums = sums_.data()](auto bytes) {
-      for (Index e = 0; e < query.terms.size(); ++e) {
-        const double weight = query.values[e];
-        prefetch_after(e);
-        if (const Scalar* column = index_.column(query.terms[e])) {
-          for_each_index(n, [=](Index j) SPECTRAL_INLINE_LAMBDA {
-            sums[j] = add_product(sums[j], weight, column[j], bytes);
-          });
-        } else {
-          add(lists_[e], weight, bytes);
-        }
-      }
-    });
-    collect(self, leaders);
+    columns_.clear();
+    for (Index e = 0; e < query.terms.size(); ++e) {
+      const float* column = index_.column(query.terms[e]);
+      if (column != nullptr) columns_.push_back({index_.direction(query, query.values[e]), column});
+      lists_.push_back(column != nullptr ? Postings() : index_.postings(query.terms[e]));
+    }
+    add_up(query, self, leaders);
   }
 
   /// Offers the products from about the `budget` postings that add most. The index must be sorted
@@ -36,11 +28,8 @@ class DotProducts {
   void of_largest_postings(const SparseRow<Scalar>& query, int self, Index budget,
                            Leaders<Scalar>& leaders) {
     share_out(query, budget);
-    for (Index e = 0; e < lists_.size(); ++e) {
-      prefetch_after(e);
-      add(lists_[e], query.values[e], VectorBytes<16>{});
-    }
-    collect(self, leaders);
+    columns_.clear();
+    add_up(query, self, leaders);
   }
 
   /// Calls `visit(j, product)` with the exact product for each of some points.
@@ -70,33 +59,68 @@ class DotProducts {
   }
 
  private:
-  static constexpr int block = 64;  // sums that a sweep tests at once
+  static constexpr int block = InvertedIndex<Scalar>::block;
   using Postings = Span<const typename InvertedIndex<Scalar>::Posting>;
 
-  [[gnu::always_inline]] void prefetch_after(Index e) const {
-    const Postings& next = lists_[std::min(e + 3, lists_.size() - 1)];
-    prefetch(next.data(), next.size());
-  }
+  struct Column {
+    float weight;
+    const float* values;
+  };
 
-  template <class Bytes>
-  [[gnu::always_inline]] void add(Postings postings, double weight, Bytes bytes) {
+  // Makes the sums, offers them and clears them: by way of the lists, unless those are long.
+  void add_up(const SparseRow<Scalar>& query, int self, Leaders<Scalar>& leaders) {
     double* sums = sums_.data();
-    for (const auto [j, value] : postings) sums[j] = add_product(sums[j], weight, value, bytes);
-  }
-
-  // Offers the sums and clears them, by way of the lists that were read unless those are long.
-  void collect(int self, Leaders<Scalar>& leaders) {
-    if (self >= 0) sums_[self] = 0;
     Index read = 0;
-    for (const Postings& list : lists_) read += list.size();
-    if (read > index_.size() / InvertedIndex<Scalar>::frequent) return sweep(leaders);
-    double* sums = sums_.data();
+    for (Index e = 0; e < lists_.size(); ++e) {
+      const Postings& next = lists_[std::min(e + 3, lists_.size() - 1)];
+      prefetch(next.data(), next.size());
+      const double weight = query.values[e];
+      for (const auto [j, value] : lists_[e]) sums[j] += weight * value;
+      read += lists_[e].size();
+    }
+    const bool all = !columns_.empty() || read > index_.size() / InvertedIndex<Scalar>::frequent;
+    if (self >= 0) sums[self] = all ? std::numeric_limits<double>::lowest() / 4 : 0;
+    if (all) {
+      if (!columns_.empty())
+        leaders.allow_rounding(static_cast<double>(columns_.size() + 2) * 0x1p-20);
+      leaders.expect(add_columns(std::sqrt(query.square)));
+      return sweep(leaders);
+    }
     for (const Postings& list : lists_) {
       for (const auto& posting : list) {
         const double sum = std::exchange(sums[posting.point], 0.0);
         if (sum > leaders.least_dot()) leaders.offer(posting.point, sum);
       }
     }
+  }
+
+  // Adds the frequent terms, with a few sums at a time in registers. Returns the least key of the
+  // points at each place of a block.
+  std::array<double, block> add_columns(double length) {
+    std::array<double, block> result{};
+    with_widest_vectors([&, size = sums_.size(), sums = sums_.data(), squares = index_.squares(),
+                         length, lengths = index_.lengths(),
+                         columns = Span<const Column>(columns_)](auto) {
+      constexpr Index panel = 4 * lanes;
+      constexpr double none = std::numeric_limits<double>::max() / 4;
+      std::array<double, block> least;  // NOLINT(cppcoreguidelines-pro-type-member-init)
+      least.fill(none);
+      for (Index first = 0; first < size; first += panel) {
+        std::array<float, panel> own{};
+        for (const Column column : columns) {
+#pragma GCC unroll 32
+          for (Index c = 0; c < panel; ++c)
+            own.data()[c] += column.weight * column.values[first + c];
+        }
+        for_columns(panel, [&, lowest = least.data() + first % block](Index c) {
+          const double dot = sums[first + c] += own.data()[c] * length * lengths[first + c];
+          const double key = squares[first + c] - 2 * dot + (dot > 0 ? 0 : none);
+          lowest[c] = key < lowest[c] ? key : lowest[c];
+        });
+      }
+      result = least;
+    });
+    return result;
   }
 
   void sweep(Leaders<Scalar>& leaders) {
@@ -145,6 +169,7 @@ class DotProducts {
   const InvertedIndex<Scalar>& index_;
   Array<double> sums_;     // for each point; all 0 between calls
   Array<Postings> lists_;  // what is read of each term of the query
+  Array<Column> columns_;  // or its column, if it has one
   Array<std::pair<double, Index>> heap_;
   Array<Scalar> spread_;  // the query's value for each term; all 0 between calls
   Array<double> exact_;

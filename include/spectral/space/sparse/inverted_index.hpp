@@ -20,6 +20,8 @@ class InvertedIndex {
 
   /// A pass over all points costs as much as the postings of one point in so many.
   static constexpr int frequent = 8;
+  /// Columns, lengths and squares are padded with zeros to a multiple of this many points.
+  static constexpr int block = 64;
 
   /// Point i is row `rows[i]` of `all`, which must outlive the index.
   InvertedIndex(const SparseRows<Scalar>& all, Span<const int> rows, Run& run)
@@ -41,6 +43,8 @@ class InvertedIndex {
       }
     }
     starts_.pop_back();
+    while (squares_.size() % block != 0) squares_.push_back(0);
+    for (const double square : squares_) lengths_.push_back(std::sqrt(square));
     spread_frequent_terms(run);
     order_by_length(rows);
   }
@@ -52,6 +56,7 @@ class InvertedIndex {
   [[nodiscard]] const SparseMetric& metric() const { return metric_; }
   [[nodiscard]] const SparseRow<Scalar>& point(Index i) const { return points_[i]; }
   [[nodiscard]] const double* squares() const { return squares_.data(); }
+  [[nodiscard]] const double* lengths() const { return lengths_.data(); }
   /// No point that has a term has a smaller squared length.
   [[nodiscard]] double least_square() const { return least_square_; }
 
@@ -59,9 +64,14 @@ class InvertedIndex {
     return Span<const Posting>(postings_).slice(starts_[term], starts_[term + 1]);
   }
 
-  /// A frequent term's value at every point, which vector loops add up fastest; or null.
-  [[nodiscard]] const Scalar* column(int term) const {
-    return column_of_[term] < 0 ? nullptr : &columns_[Index{column_of_[term]} * size()];
+  /// A value over the length of its row, which a float can hold.
+  static float direction(const SparseRow<Scalar>& row, double value) {
+    return row.square > 0 ? static_cast<float>(value / std::sqrt(row.square)) : 0;
+  }
+
+  /// A frequent term's `direction` at every point, which vector loops add up fastest; or null.
+  [[nodiscard]] const float* column(int term) const {
+    return column_of_[term] < 0 ? nullptr : &columns_[column_of_[term] * squares_.size()];
   }
 
   /// The work of all the query's dot products, in postings.
@@ -102,13 +112,14 @@ class InvertedIndex {
       const bool pays = postings(term).size() > size() / frequent;
       column_of_.push_back(pays ? static_cast<int>(count++) : -1);
     }
-    run.require_memory(static_cast<double>(count * size()) * sizeof(Scalar),
+    run.require_memory(static_cast<double>(count * size()) * sizeof(float),
                        "the index of the sparse rows", "pass fewer of them");
-    columns_ = Array<Scalar>(count * size(), 0);
+    columns_ = Array<float>(count * squares_.size(), 0);
     for (int term = 0; term < terms(); ++term) {
       if (column_of_[term] < 0) continue;
-      Scalar* values = &columns_[Index{column_of_[term]} * size()];
-      for (const Posting& posting : postings(term)) values[posting.point] = posting.value;
+      float* values = &columns_[column_of_[term] * squares_.size()];
+      for (const Posting& posting : postings(term))
+        values[posting.point] = direction(points_[posting.point], posting.value);
     }
   }
 
@@ -127,11 +138,12 @@ class InvertedIndex {
   SparseMetric metric_;
   Array<SparseRow<Scalar>> points_;
   Array<double> squares_;
+  Array<double> lengths_;
   double least_square_ = std::numeric_limits<double>::max();
   Array<Index> starts_;
   Array<Posting> postings_;
   Array<int> column_of_;
-  Array<Scalar> columns_;
+  Array<float> columns_;
   Array<int> order_;
   Index ranked_ = 0;  // the points of `order_` that do not tie
 };

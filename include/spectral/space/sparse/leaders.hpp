@@ -13,7 +13,6 @@ class Leaders {
  public:
   struct Item {
     double key;  ///< The squared distance, less the query's squared length.
-    double dot;
     int point;
   };
 
@@ -26,18 +25,33 @@ class Leaders {
     wanted_ = wanted;
     room_ = 2 * wanted;
     ties_ = ties;
+    rounding_ = 1e-12;
     one_length_ = !ties && index_.metric().shell() > 0;
     lower_bound_to(limit < 1e150 ? limit * limit - square_
                                  : std::numeric_limits<double>::max() / 4);
   }
 
+  /// The products to come may be off by this share of the squares.
+  void allow_rounding(double share) {
+    rounding_ = share;
+    lower_bound_to(bound_);
+  }
+
   /// Only larger products are of use. It is never negative.
   [[nodiscard]] double least_dot() const { return least_dot_; }
+
+  /// Takes the keys of some points that will be offered, so that fewer others need to be.
+  void expect(Span<const double> keys) {
+    if (wanted_ > keys.size() || one_length_) return;
+    keys_.clear();
+    keys_.insert(keys_.end(), keys.begin(), keys.end());
+    if (const double last = last_key(); last < bound_) lower_bound_to(last);
+  }
 
   [[gnu::noinline]] void offer(int point, double dot) {
     const double key = (one_length_ ? index_.least_square() : index_.squares()[point]) - 2 * dot;
     if (key > bound_) return;
-    items_.push_back({key, dot, point});
+    items_.push_back({key, point});
     if (items_.size() >= room_) thin_out();
   }
 
@@ -48,18 +62,17 @@ class Leaders {
 
  private:
   void lower_bound_to(double key) {
-    constexpr double rounding = 1e-12;
-    bound_ = key + rounding * (square_ + std::abs(key));
+    bound_ = key + rounding_ * (square_ + std::abs(key));
     least_dot_ = std::max(0.0, (index_.least_square() - bound_) / 2);
   }
 
-  // The key that `wanted_` items reach. std::nth_element mispredicts every other branch.
+  // The one of `keys_` that `wanted_` reach. std::nth_element mispredicts every other branch.
   double last_key() {
-    keys_.resize(2 * items_.size());
+    const Index count = keys_.size();
+    keys_.resize(2 * count);
     double* keys = keys_.data();
-    double* spare = keys + items_.size();
-    for (Index i = 0; i < items_.size(); ++i) keys[i] = items_[i].key;
-    for (Index size = items_.size(), rank = wanted_ - 1;;) {
+    double* spare = keys + count;
+    for (Index size = count, rank = wanted_ - 1;;) {
       const double pivot = keys[random_.below(size)];
       Index below = 0;
       Index above = 0;
@@ -79,6 +92,8 @@ class Leaders {
   }
 
   void thin_out() {
+    keys_.resize(items_.size());
+    for (Index i = 0; i < items_.size(); ++i) keys_[i] = items_[i].key;
     const double last = last_key();
     lower_bound_to(last);
     Index spare_places = ties_ ? items_.size() : wanted_;
@@ -103,6 +118,7 @@ class Leaders {
   Index room_ = 0;
   bool ties_ = false;
   bool one_length_ = false;  // so that none has to be looked up
+  double rounding_ = 0;
   double bound_ = 0;
   double least_dot_ = 0;
 };

@@ -2,8 +2,8 @@
 
 // From the caller's entries to rows that can be searched.
 
+#include <bit>
 #include <limits>
-#include <vector>
 
 #include "spectral/space/frame.hpp"
 #include "spectral/space/sparse/entries.hpp"
@@ -93,14 +93,13 @@ SparseRows<Scalar> checked_rows(const SparseEntries& given, Run& run) {
 
 inline Vocabulary vocabulary_of(Span<const int> entries, Index columns, const Run& run) {
   run.require_memory(static_cast<double>(columns) / 8, "a bit for each column", "use fewer");
-  std::vector<bool> seen(static_cast<std::size_t>(columns));
+  Array<std::uint64_t> seen(divide_up(columns, 64), 0);
+  for (const int column : entries) seen[column / 64] |= std::uint64_t{1} << (column % 64);
   Array<int> used;
-  for (const int column : entries) {
-    auto bit = seen[static_cast<std::size_t>(column)];
-    if (!bit) used.push_back(column);
-    bit = true;
+  for (int word = 0; word < seen.size(); ++word) {
+    for (std::uint64_t bits = seen[word]; bits != 0; bits &= bits - 1)
+      used.push_back(64 * word + std::countr_zero(bits));
   }
-  std::sort(used.begin(), used.end());
   return Vocabulary(std::move(used));
 }
 

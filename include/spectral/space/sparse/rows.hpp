@@ -33,8 +33,8 @@ struct SparseRows {
 template <class Scalar>
 using Sparse = std::shared_ptr<const SparseRows<Scalar>>;
 
-/// sum + a b. Every dot product of sparse rows takes these steps by ascending term, in a kernel of
-/// `with_widest_vectors`, so all ways to a distance agree to the last bit.
+/// sum + a b. Every distance of sparse rows takes these steps by ascending term, in a kernel of
+/// `with_widest_vectors`, so all ways to one agree to the last bit.
 template <int Bytes>
 [[gnu::always_inline]] inline double add_product(double sum, double a, double b,
                                                  VectorBytes<Bytes> /*width*/) {

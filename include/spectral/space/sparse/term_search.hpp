@@ -32,23 +32,21 @@ class TermSearch {
 
   /// Up to `count` points within `limit`, nearest first. `self` is left out, unless it is -1.
   Span<const Found> nearest(const SparseRow<Scalar>& query, int self, Index count, double limit) {
-    found_.clear();
-    const auto keep = [&](int j, double dot) {
-      found_.push_back({index_.metric().distance(query, index_.point(j), dot), rows_[j], j});
-    };
     if (index_.cost(query) / overhead <= budget_) {
       leaders_.start(query, count, limit, true);
       dots_.of_all_terms(query, self, leaders_);
-      for (const auto& leader : leaders_.finish()) keep(leader.point, leader.dot);
     } else {
       // As many more as cost about the budget to measure.
       const Index more = budget_ / (16 + index_.entries() / index_.size());
       leaders_.start(query, count + more, unlimited, false);
       dots_.of_largest_postings(query, self, budget_, leaders_);
-      finalists_.clear();
-      for (const auto& leader : leaders_.finish()) finalists_.push_back(leader.point);
-      dots_.of_points(query, finalists_, keep);
     }
+    finalists_.clear();
+    for (const auto& leader : leaders_.finish()) finalists_.push_back(leader.point);
+    found_.clear();
+    dots_.of_points(query, finalists_, [&](int j, double dot) {
+      found_.push_back({index_.metric().distance(query, index_.point(j), dot), rows_[j], j});
+    });
     std::sort(found_.begin(), found_.end());
     add_unrelated(query, self, count, limit);
     const auto within = [&](const Found& found) { return found.distance <= limit; };
