@@ -55,25 +55,25 @@ class Operator {
   /// Writes rows `begin` to `end` of P x to `out`. The width of x is a multiple of `lanes`.
   template <class Real>
   void apply(const RowMatrix<Real>& x, Index begin, Index end, Real* out) const {
-    with_widest_vectors([&](auto bytes) {
+    with_widest_vectors([=, this, width = x.cols(), data = x.data()](auto bytes) {
       constexpr int full = decltype(bytes)::value / int{sizeof(Real)};
       constexpr int narrow = std::min(full, int{lanes});
-      Index col = 0;
-      if constexpr (full >= lanes) {
-        for (; col + Index{4} * full <= x.cols(); col += Index{4} * full) {
-          apply_panel<4, full>(x, col, begin, end, out);
+      const bool scattered = begin < end && is_scattered(begin, width * Index{sizeof(Real)});
+      for (Index i = begin; i < end; ++i) {
+        if (scattered) {
+          graph_->for_each_neighbor(
+              std::min(i + 2, end - 1),
+              [&](int j, double) SPECTRAL_INLINE_LAMBDA { prefetch(data + j * width, width); });
         }
-      }
-      if constexpr (2 * full > lanes) {
-        for (; col + Index{2} * full <= x.cols(); col += Index{2} * full) {
-          apply_panel<2, full>(x, col, begin, end, out);
-        }
-      }
-      if constexpr (full > lanes) {
-        for (; col + full <= x.cols(); col += full) apply_panel<1, full>(x, col, begin, end, out);
-      }
-      for (; col < x.cols(); col += lanes) {
-        apply_panel<lanes / narrow, narrow>(x, col, begin, end, out);
+        Index col = 0;
+        const auto panels = [&]<int Packs, int Lanes>() SPECTRAL_INLINE_LAMBDA {
+          for (; col + Index{Packs} * Lanes <= width; col += Index{Packs} * Lanes)
+            apply_panel<Packs, Lanes>(i, data + col, width, out + (i - begin) * width + col);
+        };
+        if constexpr (full >= lanes) panels.template operator()<4, full>();
+        if constexpr (2 * full > lanes) panels.template operator()<2, full>();
+        if constexpr (full > lanes) panels.template operator()<1, full>();
+        panels.template operator()<lanes / narrow, narrow>();
       }
     });
   }
@@ -91,52 +91,53 @@ class Operator {
 
   // Summing differences keeps tiny eigenvalues accurate in float, where D x - W x would cancel.
   template <int Packs, int Lanes, class Real>
-  [[gnu::always_inline]] void apply_panel(const RowMatrix<Real>& x, Index col, Index begin,
-                                          Index end, Real* out) const {
+  [[gnu::always_inline]] void apply_panel(Index i, const Real* panel, Index width,
+                                          Real* out) const {
     using Lane = Pack<Real, Lanes>;
     constexpr Index ways = Packs > 2 ? 1 : 2;  // independent sums, to hide the adder's latency
-    const Index width = x.cols();
-    const Real* panel = x.data() + col;
-    const bool scattered = begin < end && is_scattered(begin, width * Index{sizeof(Real)});
-    for (Index i = begin; i < end; ++i) {
-      const Graph::Row edges = graph_->row(i);
-      const double per_mass = 1 / mass_[i];
-      if (scattered) {
-        graph_->for_each_neighbor(std::min(i + 2, end - 1),
-                                  [&](int j, double) SPECTRAL_INLINE_LAMBDA {
-          prefetch(panel + j * width, Index{Packs} * Lanes);
-        });
-      }
-      // NOLINTBEGIN(modernize-avoid-c-arrays): a template argument would lose the vector attribute
-      Lane own[std::size_t{Packs}];
-      Lane sums[std::size_t{ways} * Packs] = {};
-      // NOLINTEND(modernize-avoid-c-arrays)
+    const Graph::Row edges = graph_->row(i);
+    const double per_mass = 1 / mass_[i];
+    // NOLINTBEGIN(modernize-avoid-c-arrays): a template argument would lose the vector attribute
+    Lane own[std::size_t{Packs}];
+    Lane sums[std::size_t{ways} * Packs] = {};
+    // NOLINTEND(modernize-avoid-c-arrays)
+#pragma GCC unroll 4
+    for (Index p = 0; p < Packs; ++p) {
+      std::memcpy(&own[p], panel + i * width + p * Lanes, sizeof(Lane));
+    }
+    const auto add = [&](Index e, Real weight, Lane* sum) SPECTRAL_INLINE_LAMBDA {
 #pragma GCC unroll 4
       for (Index p = 0; p < Packs; ++p) {
-        std::memcpy(&own[p], panel + i * width + p * Lanes, sizeof(Lane));
+        Lane other;
+        std::memcpy(&other, panel + edges.neighbors[e] * width + p * Lanes, sizeof(Lane));
+        sum[p] += (own[p] - other) * weight;
       }
-      const auto add = [&](Index e, Lane* sum) SPECTRAL_INLINE_LAMBDA {
-        const auto weight = static_cast<Real>(edges.weights[e] * per_mass);
-#pragma GCC unroll 4
-        for (Index p = 0; p < Packs; ++p) {
-          Lane other;
-          std::memcpy(&other, panel + edges.neighbors[e] * width + p * Lanes, sizeof(Lane));
-          sum[p] += (own[p] - other) * weight;
-        }
-      };
-      Index e = 0;
-      for (; e + 4 <= edges.size; e += 4) {
-#pragma GCC unroll 4
-        for (Index step = 0; step < 4; ++step) add(e + step, sums + step % ways * Packs);
+    };
+    // Four edges go together. The last four may overlap those before, which then count for nothing.
+    static constexpr std::array<double, 8> counts{0, 0, 0, 0, 1, 1, 1, 1};
+    const auto add_four = [&](Index first, Index fresh) SPECTRAL_INLINE_LAMBDA {
+      std::array<Real, 4> weights;  // NOLINT(cppcoreguidelines-pro-type-member-init)
+#pragma GCC unroll 1
+      for (Index e = 0; e < 4; ++e) {
+        weights.data()[e] =
+            static_cast<Real>(edges.weights[first + e] * (per_mass * counts.data()[fresh + e]));
       }
-      for (; e < edges.size; ++e) add(e, sums);
 #pragma GCC unroll 4
-      for (Index p = 0; p < Packs; ++p) {
-        Lane sum = own[p] * static_cast<Real>(potential(i));
-        sum += sums[p];
-        if constexpr (ways == 2) sum += sums[Packs + p];
-        std::memcpy(out + (i - begin) * width + col + p * Lanes, &sum, sizeof(Lane));
-      }
+      for (Index e = 0; e < 4; ++e) add(first + e, weights.data()[e], sums + e % ways * Packs);
+    };
+    Index e = 0;
+    for (; e + 4 < edges.size; e += 4) add_four(e, 4);
+    if (edges.size >= 4) {
+      add_four(edges.size - 4, edges.size - e);
+    } else {
+      for (; e < edges.size; ++e) add(e, static_cast<Real>(edges.weights[e] * per_mass), sums);
+    }
+#pragma GCC unroll 4
+    for (Index p = 0; p < Packs; ++p) {
+      Lane sum = own[p] * static_cast<Real>(potential(i));
+      sum += sums[p];
+      if constexpr (ways == 2) sum += sums[Packs + p];
+      std::memcpy(out + p * Lanes, &sum, sizeof(Lane));
     }
   }
 

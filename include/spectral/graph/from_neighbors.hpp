@@ -44,26 +44,24 @@ class NeighborGraphWriter {
       row.neighbors[at] = from;
       row.weights[at] = length;
     });
-    graph.write_rows(run_, [&](int i, const Graph::NewRow& row) {
-      const std::uint8_t* mutual = &mutual_[i * count_];
-      const Index own = row.size - incoming_[i];
-      for (Index t = 0, at = 0; at < own; ++t) {
-        row.neighbors[at] = table_.neighbors(i)[t];
-        row.weights[at] = table_.distances(i)[t];
-        at += own == count_ ? 1 : mutual[t];
+    // Few tasks, as each may clear a mark for every point.
+    run_.parallel_for(graph.size(), std::max(graph.grain(4), divide_up(graph.size(), most_tasks)),
+                      Until{1}, [&](Index begin, Index end) {
+      Array<std::uint8_t> marks(linking_.shared_neighbors ? graph.size() : 0, 0);
+      for (auto i = static_cast<int>(begin); i < end; ++i) {
+        if (i % cancel_stride == 0) run_.advance();
+        graph.write_row(i, [&](const Graph::NewRow& row) {
+          complete_row(i, row, similarity);
+          if (linking_.shared_neighbors) weigh_by_shared(i, row, marks.data());
+        });
       }
-      sort_row(row.neighbors + own, row.weights + own, row.size - own);  // they came in any order
-      similarity.weigh(i, {row.neighbors, row.size}, row.weights);
-      if (linking_.one_sided > 0 && linking_.one_sided < 1) {
-        const std::array factors{linking_.one_sided, 1.0};
-        for (Index e = 0; e < row.size; ++e) row.weights[e] *= factors[e < own ? mutual[e] : 0U];
-      }
-      if (linking_.shared_neighbors) weigh_by_shared(i, row);
     });
     return graph;
   }
 
  private:
+  static constexpr Index most_tasks = 128;
+
   // Returns how many entries of its own list each row keeps.
   Array<int> find_mutual() {
     Array<int> kept(table_.size());
@@ -107,15 +105,39 @@ class NeighborGraphWriter {
     });
   }
 
-  void weigh_by_shared(int i, const Graph::NewRow& row) const {
-    with_widest_vectors([this, row, own = table_.neighbors(i)](auto bytes) {
-      const double per_neighbor = 1 / static_cast<double>(count_);
-      for (Index e = 0; e < row.size; ++e) {
-        const double share =
-            (1 + count_common(own, table_.neighbors(row.neighbors[e]), bytes)) * per_neighbor;
-        row.weights[e] *= share * share;
-      }
-    });
+  // Puts the point's own list before the incoming edges, and turns their lengths into weights.
+  void complete_row(int i, const Graph::NewRow& row, const Similarity& similarity) const {
+    const std::uint8_t* mutual = &mutual_[i * count_];
+    const Index own = row.size - incoming_[i];
+    const int* neighbors = table_.neighbors(i).data();
+    const double* lengths = table_.distances(i).data();
+    for (Index t = 0, at = 0; at < own; ++t) {
+      row.neighbors[at] = neighbors[t];
+      row.weights[at] = lengths[t];
+      at += own == count_ ? 1 : mutual[t];
+    }
+    sort_row(row.neighbors + own, row.weights + own, row.size - own);  // they came in any order
+    similarity.weigh(i, {row.neighbors, row.size}, row.weights);
+    if (linking_.one_sided > 0 && linking_.one_sided < 1) {
+      const std::array factors{linking_.one_sided, 1.0};
+      for (Index e = 0; e < row.size; ++e) row.weights[e] *= factors[e < own ? mutual[e] : 0U];
+    }
+  }
+
+  // `marks` has a zero for each point, before and after.
+  void weigh_by_shared(int i, const Graph::NewRow row, std::uint8_t* marks) const {
+    const Span<const int> own = table_.neighbors(i);
+    const int* lists = table_.neighbors(0).data();
+    const double per_neighbor = 1 / static_cast<double>(count_);
+    for (const int j : own) marks[j] = 1;
+    for (Index e = 0; e < row.size; ++e) {
+      const int* list = lists + row.neighbors[e] * table_.stride();
+      int shared = 1;
+#pragma GCC unroll 16
+      for (Index t = 0; t < own.size(); ++t) shared += marks[list[t]];
+      row.weights[e] *= (shared * per_neighbor) * (shared * per_neighbor);
+    }
+    for (const int j : own) marks[j] = 0;
   }
 
   const NeighborTable& table_;
