@@ -47,9 +47,11 @@ TEST_CASE("Centroids mend the borders of many noisy clusters") {
 }
 
 TEST_CASE("A grid of many blobs is found in the plane") {
-  const std::vector<int> sizes(144, 50);
-  const Matrix points = repeated(lattice(144, 2), 50) + 0.12 * normal_points(7200, 2);
-  CHECK(score(SpectralClustering{}.fit(points, 144).labels, sizes) > 0.99);
+  const std::vector<int> sizes(144, 120);  // enough for several threads to knit
+  const Matrix points = repeated(lattice(144, 2), 120) + 0.12 * normal_points(144 * 120, 2);
+  const auto given = SpectralClustering{}.fit(points, 144, {.threads = 3});
+  CHECK(score(given.labels, sizes) > 0.99);
+  CHECK(SpectralClustering{}.fit(points, 144, {.threads = 1}).labels == given.labels);
   CHECK(score(SpectralClustering{}.fit(points, AutoK{2, 300}).labels, sizes) > 0.97);
 }
 

@@ -6,13 +6,16 @@ namespace spectral::test {
 
 namespace {
 
-double true_recall(const RecordedNeighbors& found, const RecordedNeighbors& exact) {
+/// On `count` rows from `first` on, or on all.
+double true_recall(const RecordedNeighbors& found, const RecordedNeighbors& exact, Index first = 0,
+                   Index count = 0) {
+  count = count > 0 ? count : exact.indices.rows();
   int hits = 0;
-  for (int i = 0; i < exact.indices.rows(); ++i) {
+  for (Index i = first; i < first + count; ++i) {
     for (const double neighbor : exact.indices.row(i))
       hits += (found.indices.row(i).array() == neighbor).any() ? 1 : 0;
   }
-  return hits / static_cast<double>(exact.indices.size());
+  return hits / static_cast<double>(count * exact.indices.cols());
 }
 
 }  // namespace
@@ -38,6 +41,27 @@ TEST_CASE("Approximate search finds 95 % of the neighbours, and reports how many
       CHECK(exact.lengths(i, 9) == Approx(lengths[10]));
     }
   }
+}
+
+TEST_CASE("A sifted search keeps its recall, also in rare groups, on any number of threads") {
+  // Groups of 12 lie off the principal axes, and one of 2,000 so far along them that its heads
+  // blur.
+  constexpr int rare = 240;
+  constexpr int far = 2000;
+  Matrix points = flat_cloud(12000, 128, 28);
+  points.topRows(rare) += repeated(4 * normal_points(rare / 12, 128, Rng(5)), 12);
+  points.bottomRows(far).rowwise() += 30 * Eigen::RowVectorXd(points.row(rare));
+  const auto search = [&](Search kind, int threads) {
+    return record_neighbors(euclidean(points), 16, {.threads = threads, .search = kind});
+  };
+  const RecordedNeighbors exact = search(Search::exact, 0);
+  const RecordedNeighbors found = search(Search::approximate, 1);
+
+  CHECK(found.report.search == Search::approximate);
+  CHECK(true_recall(found, exact) >= 0.95);
+  CHECK(true_recall(found, exact, 0, rare) >= 0.9);
+  CHECK(true_recall(found, exact, 12000 - far, far) >= 0.95);
+  CHECK(search(Search::approximate, 3).indices == found.indices);
 }
 
 TEST_CASE("Search stays exact where approximating would not pay") {

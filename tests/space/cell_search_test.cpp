@@ -108,13 +108,14 @@ TEST_CASE("Every kernel that this processor has gives the dot products of the co
     CHECK(block.error < error);
     for (const detail::DotKernel kernel : detail::dot_kernels(precision)) {
       for (const Index rows : {Index{1}, panel_size}) {
+        constexpr Index last = panel_size - 1;
         std::vector<CodeLine> dots(size);
-        kernel({block.lines, rows == 1 ? 0 : DotTask::all, block.lines, 3,
+        kernel({block.lines, rows == 1 ? last : detail::DotTask::all, block.lines, 3,
                 detail::Codes::lines_for(dimensions, precision), dots.data()});
         double worst = 0;
-        for (Index r = 0; r < rows; ++r) {
+        for (Index r = panel_size - rows; r <= last; ++r) {
           for (Index c = 0; c < size; ++c) {
-            const double dot = dots[c / panel_size * rows + r][c % panel_size];
+            const double dot = dots[c / panel_size * rows + r % rows][c % panel_size];
             const double found = dot * block.steps[r] * block.steps[c] * scaler.from_bound(1);
             worst = std::max(worst, std::abs(found - points.row(r).dot(points.row(c))) /
                                         (points.row(r).norm() * points.row(c).norm()));
@@ -124,6 +125,22 @@ TEST_CASE("Every kernel that this processor has gives the dot products of the co
       }
     }
   }
+}
+
+TEST_CASE("A sieve is as wide as the points' hidden dimension, and there is none for noise") {
+  const auto width_for = [](const RowMatrix<double>& points) -> Index {
+    const Options options;
+    Run run(options);
+    const Cells cells(addresses_of_rows(points), points.cols(), run);
+    const Array<int> rows = detail::sequence(points.rows());
+    const Array<int> sample = detail::sequence(192);
+    const auto sieve = detail::Sieve::fitted(
+        cells, sample, detail::exact_neighbors(cells, rows.data(), sample, 16, run), run);
+    return sieve ? sieve->dimensions() : 0;
+  };
+  CHECK(width_for(flat_cloud(4000, 128)) == 16);
+  CHECK(width_for(flat_cloud(4000, 128, 44)) > 16);
+  CHECK(width_for(normal_points(4000, 128)) == 0);
 }
 
 TEST_CASE("Rows that hold a fill value neither slow the search nor change its answer") {

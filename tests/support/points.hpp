@@ -78,9 +78,9 @@ inline Matrix voices(const std::vector<int>& sizes, Rng rng = Rng(1)) {
 }
 
 /// Like images: many coordinates, which a few hidden ones nearly determine.
-inline Matrix flat_cloud(int count, int dimensions) {
-  const Matrix hidden = normal_points(count, 6, Rng(1));
-  const Matrix mixing = normal_points(6, dimensions, Rng(2));
+inline Matrix flat_cloud(int count, int dimensions, int latent = 6) {
+  const Matrix hidden = normal_points(count, latent, Rng(1));
+  const Matrix mixing = normal_points(latent, dimensions, Rng(2));
   return hidden * mixing + 0.3 * normal_points(count, dimensions, Rng(3));
 }
 

@@ -74,8 +74,7 @@ class TableIteration {
   // Makes the block an orthonormal basis of the image, whose Gram matrix is given.
   bool orthonormalize(const RowMatrix<double>& gram) {
     constexpr double noise = 1e-4;  // below, rounding in float would show
-    const Block<double> basis =
-        orthonormal_combinations(RowMatrix<double>(gram), width_, noise, problem_.run);
+    const Block<double> basis = orthonormal_combinations(gram, width_, noise, problem_.run);
     if (basis.rows() < width_) return false;
     const RowMatrix<float> turn = basis.transpose().cast<float>();
     problem_.run.parallel_for(image_.block.rows(), 1024, [&](Index begin, Index end) {

@@ -16,6 +16,17 @@ inline double points_in(const Graph& graph) {
   return graph.vertex_weights().size() > 0 ? graph.vertex_weights().sum() : graph.size();
 }
 
+/// The weight from vertex i to other clusters than its own.
+inline double weight_leaving(const Graph& graph, Span<const int> labels, Index i) {
+  double sum = 0;
+  graph.for_each_neighbor(i, [&, own = labels[i]](int j, double weight) {
+    // A mask, as compilers would turn a product into a branch that they cannot predict.
+    const std::uint64_t mask = 0 - std::uint64_t{labels[j] != own};
+    sum += std::bit_cast<double>(std::bit_cast<std::uint64_t>(weight) & mask);
+  });
+  return sum;
+}
+
 /// Labels on a graph, with each cluster's cut and volume, and the moves that improve them. After
 /// one pass over the edges, all work is on the clusters' borders.
 class Partition {
@@ -30,7 +41,7 @@ class Partition {
     const Block<double> totals = run.parallel_sum(
         graph.size(), graph.grain(), zero, [&](Index begin, Index end, RowMatrix<double>& sums) {
       for (Index i = begin; i < end; ++i) {
-        const double cut = leaving(i);
+        const double cut = weight_leaving(graph, labels_, i);
         listed_[i] = cut > 0 ? 1 : 0;
         sums(labels_[i], 0) += cut;
         sums(labels_[i], 1) += graph.degrees()[i];
@@ -41,9 +52,7 @@ class Partition {
     for (int c = 0; c < count; ++c) {
       clusters_[c] = {totals(c, 0), totals(c, 1), totals(c, 2), static_cast<int>(totals(c, 3))};
     }
-    for (int i = 0; i < graph.size(); ++i) {
-      if (listed_[i] != 0) border_.push_back(i);
-    }
+    border_ = indices_where(graph.size(), [&](int i) { return listed_[i] != 0; }, run);
   }
 
   struct Cluster {
@@ -157,16 +166,6 @@ class Partition {
   }
 
  private:
-  [[nodiscard]] double leaving(Index i) const {
-    double sum = 0;
-    graph_.for_each_neighbor(i, [&, own = labels_[i]](int j, double weight) {
-      // A mask, as compilers would turn a product into a branch that they cannot predict.
-      const std::uint64_t mask = 0 - std::uint64_t{labels_[j] != own};
-      sum += std::bit_cast<double>(std::bit_cast<std::uint64_t>(weight) & mask);
-    });
-    return sum;
-  }
-
   [[nodiscard]] std::pair<int, int> best_merge(const Array<int>& alive,
                                                const RowMatrix<double>& between,
                                                double least) const {

@@ -124,6 +124,13 @@ class Graph {
             starts_[i + 1] - starts_[i]};
   }
 
+  /// Whether all neighbours of vertex i are from `begin` to before `end`.
+  [[nodiscard]] bool stays_within(Index i, Index begin, Index end) const {
+    const Row edges = row(i);
+    return edges.size == 0 ||
+           (edges.neighbors[0] >= begin && edges.neighbors[edges.size - 1] < end);
+  }
+
   /// Calls `visit(j, weight)` for each entry of row i.
   template <class Visit>
   void for_each_neighbor(Index i, const Visit& visit) const {

@@ -180,5 +180,22 @@ constexpr Index range_for(Index vertices) {
   return std::max(least, divide_up(vertices, ranges));
 }
 
+/// The numbers below `count` for which `wanted` holds, ascending. It should be cheap.
+template <class Wanted>
+Array<int> indices_where(Index count, const Wanted& wanted, Run& run) {
+  const Index grain = range_for(count);
+  Array<Array<int>> parts(divide_up(count, grain));
+  run.parallel_for(count, grain, [&](Index begin, Index end) {
+    Array<int> part;
+    for (auto i = static_cast<int>(begin); i < end; ++i) {
+      if (wanted(i)) part.push_back(i);
+    }
+    parts[begin / grain] = std::move(part);
+  });
+  Array<int> all;
+  for (const Array<int>& part : parts) all.insert(all.end(), part.begin(), part.end());
+  return all;
+}
+
 }  // namespace detail
 }  // namespace spectral

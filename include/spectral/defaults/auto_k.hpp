@@ -41,7 +41,7 @@ inline bool are_all_repeated(const Counting& counting) {
   return unrepeated <= tuning::unrepeated_share * points_in(graph);
 }
 
-/// Whether the edges between the groups lead anywhere, so that broader groups take in few of them.
+/// Whether the groups link at random, so that broader groups take in few of the edges between them.
 inline bool are_unrelated(const StandingOut& groups, const MergeTree& tree) {
   const double taken = tree.coarse().weights.trace() - groups.inner;
   return taken > 0 && taken < tuning::related_share * (tree[tree.root()].volume - groups.inner);

@@ -170,6 +170,8 @@ inline constexpr double flat_spectrum = 0.8;
 inline constexpr double points_per_leaf = 20;
 inline constexpr double coarse_resolution = 10;
 inline constexpr int knitting_sweeps = 4;
+/// Threads knit ranges of at least this many vertices, a tenth of which lie on a seam in a plane.
+inline constexpr Index least_knitted_range = 8192;
 /// The most groups of a contracted graph, whose spectrum is solved densely.
 inline constexpr int most_coarse_groups = 160;
 /// In low dimension its gaps are the graph's only if each cluster has a few groups.

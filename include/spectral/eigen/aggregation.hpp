@@ -76,12 +76,7 @@ class Aggregation {
       for (auto i = static_cast<int>(begin); i < end; ++i) {
         if (i % cancel_stride == 0) run_.advance();
         if (parent_[i] >= 0) continue;
-        const Graph::Row row = graph_.row(i);
-        if (row.size > 0 && (row.neighbors[0] < begin || row.neighbors[row.size - 1] >= end)) {
-          seam.push_back(i);
-        } else {
-          found_aggregate(i, taken);
-        }
+        graph_.stays_within(i, begin, end) ? found_aggregate(i, taken) : seam.push_back(i);
       }
     });
     Array<int> taken;
@@ -112,7 +107,7 @@ class Aggregation {
 
   // A leftover vertex follows its heaviest edge. Selecting takes less time than branching would.
   void attach_leftovers() {
-    for (int i = 0; i < op_.size(); ++i) {
+    for (const int i : indices_where(op_.size(), [&](int j) { return parent_[j] < 0; }, run_)) {
       const int leader = parent_[i] >= 0 ? i : leader_[i];
       parent_[i] = parent_[leader] = parent_[leader] >= 0 ? parent_[leader] : leader;
     }

@@ -123,8 +123,8 @@ class ChebyshevIteration {
   [[nodiscard]] double degrees_to_surface(const Goal& goal, const Filter& next) const {
     if (goal.wanted == 0) return 0;
     const double last = space_.values()[goal.wanted - 1];
-    const double buried =
-        last - std::max(Goal::usual_tolerance * last, goal.allowed_error<Real>(goal.wanted - 1, 0));
+    const double share = std::max(Goal::usual_tolerance, goal.slack(goal.wanted - 1));
+    const double buried = last - std::max(share * last, goal.allowed_error<Real>(0, 0));
     const auto lead = [&](const Filter& filter) {
       return filter.growth(buried) - filter.growth(space_.top_value());
     };

@@ -48,13 +48,17 @@ struct Goal {
     return goal;
   }
 
+  /// The relative error that being relaxed allows in eigenvalue j.
+  [[nodiscard]] double slack(Index j) const {
+    return j >= firm ? relaxed_error * std::min(tolerance, usual_tolerance) * gap : 0;
+  }
+
   /// The error allowed in eigenvalue j. Below a floor, rounding hides it; P's norm is at most 2.
   template <class Real>
   [[nodiscard]] double allowed_error(Index j, double value) const {
     constexpr double floor = sizeof(Real) == sizeof(float) ? 1e-12 : 1e-16;
     if (j >= wanted) return spare_error * std::max(value, 0.0) + floor;
-    const double loose = j >= firm ? relaxed_error * std::min(tolerance, usual_tolerance) * gap : 0;
-    return std::max({tolerance * value, loose * value, 0.0}) + floor;
+    return std::max(tolerance, slack(j)) * std::max(value, 0.0) + floor;
   }
 };
 

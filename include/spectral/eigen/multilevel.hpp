@@ -158,14 +158,9 @@ class MultilevelIteration {
       const double degree = op.graph().degrees()[i];
       return degree > 0 && degree <= 2 * value * op.mass(i);
     };
-    const Index count = run_.parallel_sum(op.size(), grain_for(1), Index{0},
-                                          [&](Index begin, Index end, Index& sum) {
-      for (Index i = begin; i < end; ++i) sum += is_loose(i) ? 1 : 0;
-    });
     Array<std::pair<double, int>> loose;
-    for (int i = 0; loose.size() < count; ++i) {
-      if (is_loose(i)) loose.push_back({op.diagonal(i), i});
-    }
+    for (const int i : indices_where(op.size(), is_loose, run_))
+      loose.push_back({op.diagonal(i), i});
     return loose;
   }
 
@@ -197,7 +192,8 @@ class MultilevelIteration {
   bool close_enough(const Operator& op, const Goal& goal, const Subspace<Real>& space,
                     const Eigen::VectorXd& energies, const Eigen::VectorXd& before) const {
     const double top = space.top_value();
-    const bool smooth = iterations_ == 1 && !filtered_ && top < smooth_value * op.typical_diagonal() &&
+    const bool smooth = iterations_ == 1 && !filtered_ &&
+                        top < smooth_value * op.typical_diagonal() &&
                         op.graph().entries() > chain_degree * op.size();
     for (Index j = 0; j <= std::min<Index>(goal.wanted, width_ - 1); ++j) {
       const double value = space.values()[j];

@@ -11,8 +11,8 @@ namespace spectral::detail {
 /// Rows of coefficients that turn vectors with this Gram matrix into an orthonormal set. The first
 /// `favoured` vectors go first; then the most independent one, until the rest is below `noise`.
 /// The number of vectors is a multiple of `lanes`.
-inline Block<double> orthonormal_combinations(const RowMatrix<double>& gram, Index favoured, double noise,
-                                              Run& run) {
+inline Block<double> orthonormal_combinations(const RowMatrix<double>& gram, Index favoured,
+                                              double noise, Run& run) {
   const Index n = gram.rows();
   // A row for each pivot: its products with all vectors, and then its coefficients.
   Block<double> found(n, 2 * n);
@@ -39,7 +39,8 @@ inline Block<double> orthonormal_combinations(const RowMatrix<double>& gram, Ind
         std::array<double, panel> sums{};
         for (const double* earlier = rows; earlier < row; earlier += 2 * n)
           add_scaled(sums.data(), earlier[pivot], earlier + first, panel);
-        for_columns(panel, [&](Index c) { row[first + c] = factor * (row[first + c] - sums.data()[c]); });
+        for_columns(panel,
+                    [&](Index c) { row[first + c] = factor * (row[first + c] - sums.data()[c]); });
       }
     });
     for (Index j = 0; j < n; ++j) left[j] -= row[j] * row[j];

@@ -11,22 +11,24 @@ namespace spectral::detail {
 inline Block<double> sums_by_label(const Space& space, Span<const int> labels,
                                    Span<const double> weights, int clusters, Run& run) {
   const Index columns = space.columns();
-  // A few clusters are cut into pieces, so that all threads have work.
-  const Index pieces = std::clamp<Index>(labels.size() / 4096, 1, divide_up(16, clusters));
+  // Each task takes some clusters in a piece of the points. A piece has more points than sums.
+  constexpr Index tasks = 64;
+  const Index pieces = std::clamp<Index>(labels.size() / (clusters * columns + 4096), 1, tasks);
+  const Index stripes = std::clamp<Index>(std::min(columns / lanes, tasks / pieces), 1, clusters);
   run.require_memory(8.0 * static_cast<double>(pieces * clusters) * static_cast<double>(columns),
                      "the clusters' centres", "ask for fewer clusters");
-  Array<int> group_of(labels);
-  for (Index i = 0; i < labels.size(); ++i) {
-    const Index piece = labels[i] < 0 ? pieces : i * pieces / labels.size();
-    group_of[i] = static_cast<int>(piece * clusters + std::max(0, labels[i]));
-  }
-  const Groups members(group_of, pieces * clusters + 1);
   Block<double> sums = allocate<double>(pieces * clusters, columns);
-  run.parallel_for(sums.rows(), divide_up(sums.rows(), 64), [&](Index begin, Index end) {
-    for (Index group = begin; group < end; ++group) {
-      double* sum = sums.data() + group * columns;
-      std::fill_n(sum, columns, 0.0);
-      for (const int i : members[group]) space.add(i, weights.empty() ? 1 : weights[i], sum);
+  run.parallel_for(pieces * stripes, 1, [&](Index task, Index) {
+    const Index piece = task / stripes;
+    const Index low = task % stripes * clusters / stripes;
+    const Index high = (task % stripes + 1) * clusters / stripes;
+    double* own = sums.data() + piece * clusters * columns;
+    std::fill(own + low * columns, own + high * columns, 0.0);
+    const Index end = (piece + 1) * labels.size() / pieces;
+    for (auto i = static_cast<int>(piece * labels.size() / pieces); i < end; ++i) {
+      if (static_cast<std::size_t>(labels[i] - low) >= static_cast<std::size_t>(high - low))
+        continue;
+      space.add(i, weights.empty() ? 1 : weights[i], own + labels[i] * columns);
     }
   });
   for (Index at = clusters * columns; at < sums.size(); at += clusters * columns) {

@@ -14,20 +14,24 @@ namespace spectral::detail {
 inline void follow_centroids(const Graph& graph, Array<int>& labels, int k, int steps,
                              Callback<Array<int>(const Array<int>&, const Array<double>&)> step,
                              Run& run) {
+  const Index grain = grain_for(1) + 8 * Index{k};
   const auto sizes_of = [&](const Array<int>& of) {
-    Array<double> sizes(k, 0.0);
-    for (Index i = 0; i < of.size(); ++i) sizes[of[i]] += points_at(graph, i);
-    return sizes;
+    return Array<double>(run.parallel_sum(of.size(), grain, Eigen::VectorXd::Zero(k).eval(),
+                                          [&](Index begin, Index end, Eigen::VectorXd& sizes) {
+      for (Index i = begin; i < end; ++i) sizes[of[i]] += points_at(graph, i);
+    }));
   };
   Array<int> now = labels;
   for (int done = 0; done < steps; ++done) {
     Array<int> next = step(now, sizes_of(now));
     const Array<double> sizes = sizes_of(next);
-    Index moved = 0;
-    for (Index i = 0; i < next.size(); ++i) {
-      if (sizes[now[i]] == 0) next[i] = now[i];
-      moved += next[i] != now[i] ? 1 : 0;
-    }
+    const Index moved =
+        run.parallel_sum(next.size(), grain, Index{0}, [&](Index begin, Index end, Index& sum) {
+      for (Index i = begin; i < end; ++i) {
+        if (sizes[now[i]] == 0) next[i] = now[i];
+        sum += next[i] != now[i] ? 1 : 0;
+      }
+    });
     if (moved == 0 && done == 0) return;
     now = std::move(next);
     if (static_cast<double>(moved) <= tuning::settled_share * static_cast<double>(now.size()))
@@ -102,9 +106,10 @@ inline void move_to_near_centroids(const SolvedGraph& solved, Array<int>& labels
       Tally towards(k);
       Array<double> point(means.cols());
       for (auto i = static_cast<int>(begin); i < end; ++i) {
-        towards.count(graph, i, [&](int j) { return now[j]; });
         const double others = sizes[now[i]] - points_at(graph, i);
-        if (towards[now[i]] >= tuning::sure_share * graph.degrees()[i] || !(others > 0)) continue;
+        const double doubt = (1 - tuning::sure_share) * graph.degrees()[i];
+        if (weight_leaving(graph, now, i) <= doubt || !(others > 0)) continue;
+        towards.count(graph, i, [&](int j) { return now[j]; });
         points->read(i, point.data());
         // A mean of few points lies farther from a newcomer than from its own, and one of the
         // others farther still. These factors make both count alike (Hartigan's rule).

@@ -73,13 +73,10 @@ inline bool has_cheap_cut(const SolvedGraph& solved, int j, Run& run) {
   if (j == 1 && relative_value(pairs, j) >
                     tuning::flat_spectrum * relative_value(pairs, pairs.values.size() - 1))
     return false;
-  Array<int> members;
+  const Array<int> members =
+      indices_where(solved.graph.size(), [&](int i) { return !solved.is_stray(i); }, run);
   Array<double> values;
-  for (int i = 0; i < solved.graph.size(); ++i) {
-    if (solved.is_stray(i)) continue;
-    members.push_back(i);
-    values.push_back(pairs.vectors(i, j));
-  }
+  for (const int i : members) values.push_back(pairs.vectors(i, j));
   return has_cheap_threshold(
       solved.graph, members, values,
       has_shapes(solved.graph) ? tuning::cheap_cut_in_shapes : tuning::cheap_cut, run);
@@ -90,16 +87,13 @@ inline bool has_cheap_cut(const SolvedGraph& solved, int j, Run& run) {
 inline bool are_one_group(const SolvedGraph& solved, Span<const int> labels, int a, int b,
                           Run& run) {
   const RowMatrix<double>& vectors = solved.pairs.vectors;
-  Array<int> members;
-  Block<double> sums = RowMatrix<double>::Zero(2, vectors.cols());
-  std::array<double, 2> masses{};
-  for (int i = 0; i < labels.size(); ++i) {
-    if ((labels[i] != a && labels[i] != b) || solved.is_stray(i)) continue;
-    members.push_back(i);
-    sums.row(labels[i] == a ? 0 : 1) += solved.pencil.mass[i] * vectors.row(i);
-    masses[labels[i] == a ? 0 : 1] += solved.pencil.mass[i];
-  }
-  if (masses[0] == 0 || masses[1] == 0) return false;
+  const Array<int> members = indices_where(labels.size(), [&](int i) {
+    return (labels[i] == a || labels[i] == b) && !solved.is_stray(i);
+  }, run);
+  const auto has = [&](int label) {
+    return std::ranges::any_of(members, [&](int i) { return labels[i] == label; });
+  };
+  if (!has(a) || !has(b)) return false;
 
   if (const Space* points = coordinates_of(solved, tuning::most_trial_columns)) {
     const Array<int> sample = labels_at(members, Random(0).sample(members.size(), 4096));
@@ -115,6 +109,12 @@ inline bool are_one_group(const SolvedGraph& solved, Span<const int> labels, int
     if (profile.side_by_side() && has_shapes(solved.graph)) return true;
   }
 
+  Block<double> sums = RowMatrix<double>::Zero(2, vectors.cols());
+  std::array<double, 2> masses{};
+  for (const int i : members) {
+    sums.row(labels[i] == a ? 0 : 1) += solved.pencil.mass[i] * vectors.row(i);
+    masses[labels[i] == a ? 0 : 1] += solved.pencil.mass[i];
+  }
   Index parting = 0;  // the eigenvector that tells them apart best
   (sums.row(0) / masses[0] - sums.row(1) / masses[1]).cwiseAbs().maxCoeff(&parting);
   Array<double> values;

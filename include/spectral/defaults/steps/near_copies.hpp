@@ -137,20 +137,18 @@ inline bool compact(const Space& space, const Array<int>& clump_of, const Array<
 
 /// The same for knots: closed sets, far tighter than usual, that lie among ordinary points. Even
 /// one would be cut off from its surroundings and take a cluster. Empty if there is none.
-inline std::vector<int> knots(const NeighborTable& table, int most_clusters) {
+inline std::vector<int> knots(const NeighborTable& table, int most_clusters, Run& run) {
   const auto n = static_cast<int>(table.size());
   const auto radius = [&](int i) { return table.distances(i)[table.count() - 1]; };
   Array<double> radii;
   for (const int i : Random(0).sample(n, 255)) radii.push_back(radius(i));
   const double usual = median_of(std::move(radii));
   const auto is_tight = [&](int i) { return tuning::knot_tightness * radius(i) < usual; };
-  int first = 0;
-  while (first < n && !is_tight(first)) ++first;
-  if (first == n) return {};
+  const Array<int> tight = indices_where(n, is_tight, run);
+  if (tight.empty()) return {};
 
   DisjointSets sets(n);
-  for (int i = first; i < n; ++i) {
-    if (!is_tight(i)) continue;
+  for (const int i : tight) {
     for (const int j : table.neighbors(i)) sets.unite(i, j);
   }
   Array<std::uint8_t> surrounded(n, 0);
@@ -176,7 +174,7 @@ std::vector<int> near_copies(Geometry& geometry) {
   if (!space.measurable() || most_in_clump < 2) return {};
   const Clumps clumps(geometry.nearest(tuning::neighbors), most_in_clump);
   if (!clumps.common())
-    return knots(geometry.nearest(tuning::scale_neighbors), geometry.most_clusters);
+    return knots(geometry.nearest(tuning::scale_neighbors), geometry.most_clusters, geometry.run());
 
   const Array<int> clump_of = clumps.labels(geometry.run());
   Array<int> firsts;
@@ -185,7 +183,7 @@ std::vector<int> near_copies(Geometry& geometry) {
   }
   if (firsts.size() * most_in_clump < space.size() ||
       !compact(space, clump_of, firsts, geometry.run())) {
-    return knots(geometry.nearest(tuning::scale_neighbors), geometry.most_clusters);
+    return knots(geometry.nearest(tuning::scale_neighbors), geometry.most_clusters, geometry.run());
   }
   return {clump_of.begin(), clump_of.end()};
 }

@@ -69,19 +69,19 @@ inline Labeling shape_labels(const SolvedGraph& solved, int k, double least, Sma
 /// Undoes the moves that do not reach out from their new cluster along the graph's edges. A wide
 /// Gaussian would otherwise claim the far side of a narrow one.
 inline Array<int> without_islands(const Graph& graph, const Array<int>& before,
-                                  const Array<int>& after) {
+                                  const Array<int>& after, Run& run) {
   Array<int> labels = before;
-  Array<int> open;
-  for (int i = 0; i < graph.size(); ++i) {
-    if (after[i] != before[i]) open.push_back(i);
-  }
+  Array<int> open = indices_where(graph.size(), [&](int i) {
+    return after[i] != before[i] && weight_leaving(graph, before, i) > 0;
+  }, run);
   while (!open.empty()) {
     const int i = open.back();
     open.pop_back();
+    if (labels[i] == after[i]) continue;
     double towards = 0;
     graph.for_each_neighbor(
         i, [&](int j, double weight) { towards += labels[j] == after[i] ? weight : 0; });
-    if (labels[i] == after[i] || towards < tuning::attached_share * graph.degrees()[i]) continue;
+    if (towards < tuning::attached_share * graph.degrees()[i]) continue;
     labels[i] = after[i];
     graph.for_each_neighbor(i, [&](int j, double) {
       if (labels[j] != after[j]) open.push_back(j);
@@ -98,8 +98,8 @@ inline void draw_gaussian_borders(const SolvedGraph& solved, Array<int>& labels,
   const Mixture mixture(*points, solved.graph.vertex_weights(), labels, k, run);
   if (!(mixture.gain() > 0)) return;
   const Partition holder(solved.graph, labels, k, run);
-  const Partition rival(solved.graph, without_islands(solved.graph, labels, mixture.labels()), k,
-                        run);
+  const Partition rival(solved.graph, without_islands(solved.graph, labels, mixture.labels(), run),
+                        k, run);
   const bool affordable =
       rival.ncut() < 2 * holder.ncut() * std::exp(tuning::cut_per_likelihood * mixture.gain());
   if (affordable && 2 * rival.smallest() > holder.smallest()) labels = rival.labels();

@@ -17,7 +17,8 @@ inline void orthonormalize(RowMatrix<float>& rows) {
       const float before = std::sqrt(dot(row, row));
       for (Index earlier = 0; earlier < r; ++earlier) {
         const float* axis = data + earlier * size;
-        for_each_index(size, [=, overlap = dot(row, axis)](Index j) { row[j] -= overlap * axis[j]; });
+        for_each_index(size,
+                       [=, overlap = dot(row, axis)](Index j) { row[j] -= overlap * axis[j]; });
       }
       const float length = std::sqrt(dot(row, row));
       for_each_index(size, [=, factor = length > rounding * before ? 1 / length : 0](Index j) {

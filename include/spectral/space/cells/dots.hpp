@@ -75,7 +75,8 @@ template <class Step, int Rows, int Panels>
       // NOLINTEND(modernize-avoid-c-arrays)
       Lane left;
 #pragma GCC unroll 16
-      for (int i = 0; i < Rows * packs; ++i) Step::spread(sums[i], task.rows[0].data()[top + row + i / packs]);
+      for (int i = 0; i < Rows * packs; ++i)
+        Step::spread(sums[i], task.rows[0].data()[top + row + i / packs]);
       for (Index j = 1; j < task.lines; ++j) {
 #pragma GCC unroll 4
         for (int p = 0; p < packs; ++p) {
@@ -105,7 +106,8 @@ template <class Step, int Rows, int Panels>
 
 template <class Step>
 [[gnu::always_inline]] inline void dots_with(const DotTask& task) {
-  // Several panels at once need fewer loads, and the 32 registers that come with the widest vectors.
+  // Several panels at once need fewer loads, and the 32 registers that come with the widest
+  // vectors.
   const auto in_blocks = [&]<int Rows, int Panels>() SPECTRAL_INLINE_LAMBDA {
     const Index whole = Panels > 1 ? task.panels / Panels * Panels : 0;
     if constexpr (Panels > 1) dots_in_blocks<Step, Rows, Panels>(task, 0, whole);

@@ -169,7 +169,8 @@ class CellJoin {
         std::unique_lock higher(locks_[std::max<Index>(a, b)], std::defer_lock);
         if (a != b) higher.lock();
         const float* row_bounds = a == b ? nullptr : candidates_.bounds(rows);
-        candidates_.offer(few ? passed : tile.hits(row_bounds, candidates_.bounds(columns)), rows + first, columns);
+        candidates_.offer(few ? passed : tile.hits(row_bounds, candidates_.bounds(columns)),
+                          rows + first, columns);
       }
     }
   }

@@ -22,7 +22,8 @@ class Sieve {
     if (widest == 0) return std::nullopt;
     const auto drawn = [&](Index stream) {
       Array<Address> points;
-      for (const int place : Random(run.options().seed, stream).sample(cells.point_count(), trained))
+      for (const int place :
+           Random(run.options().seed, stream).sample(cells.point_count(), trained))
         points.push_back(cells.address_at(place));
       return points;
     };
@@ -98,7 +99,8 @@ class Sieve {
       const Parts split(product(strided(whole.rows), strided(axes)), whole.tails);
       Array<Address> heads;
       for (Index i = 0; i < cells.size(cell); ++i) heads.push_back(&split.rows(i, 0));
-      Codes::Block& block = blocks_[cell] = codes_.write(panels[cell], heads, zero.data(), unscaled);
+      Codes::Block& block = blocks_[cell] =
+          codes_.write(panels[cell], heads, zero.data(), unscaled);
       float* norms = &norms_[panels[cell] * panel_size];
       for (Index i = 0; i < block.size; ++i) norms[i] = weighting.of(split, i);
       block.norms = norms;
@@ -136,7 +138,8 @@ class Sieve {
     const Block<float> dots = product(rows_of(parts.rows, first, parts.rows.rows()),
                                       rows_of(parts.rows, 0, truth.size()).transposed());
     Array<float> room(truth.size());
-    for (Index s = 0; s < room.size(); ++s) room[s] = bound_of(truth, s, scaler) - weighting.of(parts, s);
+    for (Index s = 0; s < room.size(); ++s)
+      room[s] = bound_of(truth, s, scaler) - weighting.of(parts, s);
     Index passing = 0;
     for (Index j = 0; j < dots.rows(); ++j) {
       const float own = weighting.of(parts, first + j);

@@ -54,8 +54,8 @@ class Tile {
   /// The costly step, for the panel of rows from `first` on.
   void multiply(Index first) {
     first_ = first;
-    kernel_({rows_.lines + first / panel_size * lines_, DotTask::all, columns_.lines, columns_.panels(),
-             lines_, dots_.data()});
+    kernel_({rows_.lines + first / panel_size * lines_, DotTask::all, columns_.lines,
+             columns_.panels(), lines_, dots_.data()});
   }
 
   /// The hits of that panel. There is a bound for each row and for each column, or else null.
@@ -148,8 +148,7 @@ class Tile {
       const Row row = rows[r];
 #pragma GCC unroll 1
       for (Index c = 0; c < panel_size; ++c) {
-        const float value =
-            value_of(dots[r].data()[c], steps[c], terms[c], row);
+        const float value = value_of(dots[r].data()[c], steps[c], terms[c], row);
         values.data()[r * panel_size + c] = value;
         passed.data()[c] |= ((0U - std::uint32_t{value <= row.bound}) & bit.data()[r]) |
                             ((0U - std::uint32_t{value <= bounds[c]}) & bit.data()[r + panel_size]);
