@@ -1,22 +1,23 @@
 #pragma once
 
-// Operations on blocks: tall row-major matrices of trial vectors, a multiple of `lanes` wide.
+// Operations on blocks of trial vectors.
 
 #include "spectral/core/random.hpp"
 #include "spectral/eigen/operator.hpp"
+#include "spectral/eigen/vectors.hpp"
 
 namespace spectral::detail {
 
 /// Runs `work(begin, end)` on ranges of a block's rows, for work that does not read the graph.
 template <class Real>
-void for_rows(const RowMatrix<Real>& block, Run& run, Callback<void(Index, Index)> work) {
+void for_rows(const Vectors<Real>& block, Run& run, Callback<void(Index, Index)> work) {
   constexpr Index columns_per_operation = 4;  // in the narrowest vectors
   run.parallel_for(block.rows(), grain_for(block.cols() / columns_per_operation), work);
 }
 
 template <class Real>
-Block<Real> zeros(Index rows, Index cols, Run& run) {
-  Block<Real> block(rows, cols);
+Vectors<Real> zeros(Index rows, Index cols, Run& run) {
+  Vectors<Real> block(rows, cols);
   for_rows(block, run, [&](Index begin, Index end) {
     std::fill_n(&block(begin, 0), (end - begin) * cols, Real{0});
   });
@@ -25,18 +26,18 @@ Block<Real> zeros(Index rows, Index cols, Run& run) {
 
 /// Sets `out` to P x and lets `finish(i, row of out)` rework each row while it is in the cache.
 template <class Real, class Finish>
-void apply(const Operator& op, const RowMatrix<Real>& x, RowMatrix<Real>& out, Run& run,
+void apply(const Operator& op, const Vectors<Real>& x, Vectors<Real>& out, Run& run,
            const Finish& finish) {
   run.parallel_for(x.rows(), op.graph().grain(), [&](Index begin, Index end) {
-    op.apply(x, begin, end, &out(begin, 0));
+    op.apply<Real>(x, begin, end, &out(begin, 0));
     for (Index i = begin; i < end; ++i) finish(i, &out(i, 0));
   });
 }
 
 /// The inner product of each column of `a` with the same column of `b`.
 template <class Real>
-Eigen::VectorXd column_products(const Operator& op, const RowMatrix<Real>& a,
-                                const RowMatrix<Real>& b, Run& run) {
+Eigen::VectorXd column_products(const Operator& op, const Vectors<Real>& a,
+                                const Vectors<Real>& b, Run& run) {
   const Eigen::VectorXd zero = Eigen::VectorXd::Zero(a.cols());
   return run.parallel_sum(a.rows(), grain_for(a.cols()), zero,
                           [&](Index begin, Index end, Eigen::VectorXd& sums) {
@@ -52,7 +53,7 @@ Eigen::VectorXd column_products(const Operator& op, const RowMatrix<Real>& a,
 
 /// Removes the null space exactly, by subtracting each component's mean.
 template <class Real>
-void deflate(const Operator& op, RowMatrix<Real>& x, Run& run) {
+void deflate(const Operator& op, Vectors<Real>& x, Run& run) {
   if (op.nullity() == 0) return;
   const RowMatrix<double> zero = RowMatrix<double>::Zero(op.nullity(), x.cols());
   const RowMatrix<double> totals = run.parallel_sum(
@@ -79,7 +80,7 @@ void deflate(const Operator& op, RowMatrix<Real>& x, Run& run) {
 
 /// Adds to the columns from `first` on a noise of about unit length that favours no eigenvector.
 template <class Real>
-void add_noise(const Operator& op, RowMatrix<Real>& x, Index first, Index attempt, Run& run) {
+void add_noise(const Operator& op, Vectors<Real>& x, Index first, Index attempt, Run& run) {
   if (first >= x.cols()) return;
   const std::uint64_t seed = Random(run.options().seed, attempt).bits();
   for_rows(x, run, [&](Index begin, Index end) {

@@ -89,10 +89,10 @@ class ChebyshevIteration {
     return {std::min(ceiling, most_first_cutoff * bound), bound, first_degree};
   }
 
-  Block<Real> filtered_noise() {
-    Block<Real> x = zeros<Real>(op_.size(), goal_.block_width(), run_);
+  Vectors<Real> filtered_noise() {
+    Vectors<Real> x = zeros<Real>(op_.size(), goal_.block_width(), run_);
     add_noise(op_, x, 0, 0, run_);
-    Block<Real> spare = allocate<Real>(x.rows(), x.cols());
+    Vectors<Real> spare(x.rows(), x.cols());
     applied_[0].apply_to(op_, x, spare, 0, run_);
     return x;
   }

@@ -20,7 +20,7 @@ struct Filter {
 
   /// Applies the polynomial to x, scaled to leave `lowest` unchanged.
   template <class Real>
-  void apply_to(const Operator& op, Block<Real>& x, Block<Real>& spare, double lowest,
+  void apply_to(const Operator& op, Vectors<Real>& x, Vectors<Real>& spare, double lowest,
                 Run& run) const {
     const double radius = (bound - cutoff) / 2;
     const auto center = static_cast<Real>(cutoff + radius);
@@ -33,7 +33,7 @@ struct Filter {
       const auto fade = static_cast<Real>(ratio * next);
       run.parallel_for(x.rows(), op.graph().grain(), [&](Index begin, Index end) {
         Block<Real> image(end - begin, width);
-        op.apply(x, begin, end, image.data());
+        op.apply<Real>(x, begin, end, image.data());
         const Real* px = image.data();
         const Real* now = &x(begin, 0);
         Real* before = &spare(begin, 0);
@@ -42,7 +42,7 @@ struct Filter {
           before[c] = gain * (center * now[c] - px[c]) - fade * before[c];
         });
       });
-      x.swap(spare);
+      std::swap(x, spare);
       ratio = next;
     }
   }

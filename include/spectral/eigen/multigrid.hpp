@@ -9,7 +9,7 @@ namespace spectral::detail {
 template <class Real>
 class Multigrid {
  public:
-  using Block = detail::Block<Real>;
+  using Block = Vectors<Real>;
 
   Multigrid(const Hierarchy& levels, Index finest, Index width, Run& run)
       : levels_(levels),
@@ -19,11 +19,11 @@ class Multigrid {
         work_(levels.depth() + 1) {
     for (Index l = finest; l <= levels.depth(); ++l) {
       const Index rows = levels.level(l).size();
-      work_[l].guess = allocate<Real>(rows, width_);
+      work_[l].guess = Block(rows, width_);
       if (l == finest && width_ == width) continue;
-      work_[l].rhs = allocate<Real>(rows, width_);
-      work_[l].solution = allocate<Real>(rows, width_);
-      if (l > finest && visited_twice(l)) work_[l].second = allocate<Real>(rows, width_);
+      work_[l].rhs = Block(rows, width_);
+      work_[l].solution = Block(rows, width_);
+      if (l > finest && visited_twice(l)) work_[l].second = Block(rows, width_);
     }
   }
 

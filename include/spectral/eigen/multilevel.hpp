@@ -21,7 +21,7 @@ class MultilevelIteration {
     Block coarse;
     if (l <= levels_.depth()) {
       const Modes modes = dense_modes(levels_.level(l), width_, run_);
-      coarse = modes.vectors.cast<Real>();
+      coarse = Block(modes.vectors, modes.vectors.cols());
       if (coarse.cols() > 0) note(modes.values);
     }
     while (--l > 0) {
@@ -45,7 +45,7 @@ class MultilevelIteration {
   }
 
  private:
-  using Block = detail::Block<Real>;
+  using Block = Vectors<Real>;
 
   // A coarse level only gives a start, so it is solved loosely and briefly.
   static constexpr double coarse_tolerance = 0.1;
@@ -107,7 +107,7 @@ class MultilevelIteration {
   // Copies coarse vectors to level l, smooths the steps away, and adds noise to those not trusted.
   Subspace<Real> carried_up(Index l, Block coarse, Index trusted) {
     const Operator& op = levels_.level(l);
-    Block x = allocate<Real>(op.size(), width_);
+    Block x(op.size(), width_);
     for_rows(x, run_, [&](Index begin, Index end) {
       if (coarse.cols() < width_) std::fill_n(&x(begin, 0), (end - begin) * width_, Real{0});
       for (Index i = begin; i < end && coarse.cols() > 0; ++i) {
@@ -127,14 +127,14 @@ class MultilevelIteration {
   // flatten a vertex that is a low mode by itself, so no diagonal counts as less than a floor.
   void smooth(const Operator& op, Block& x) {
     const double floor = std::max(1e-30, 0.5 * op.typical_diagonal());
-    Block smoothed = allocate<Real>(op.size(), width_);
+    Block smoothed(op.size(), width_);
     for (const double root : {1.935, 1.475, 0.825, 0.365}) {
       apply(op, x, smoothed, run_, [&](Index i, Real* out) {
         const auto gain = static_cast<Real>(1 / (root * std::max(op.diagonal(i), floor)));
         for_columns(width_,
                     [gain, out, row = &x(i, 0)](Index c) { out[c] = row[c] - gain * out[c]; });
       });
-      x.swap(smoothed);
+      std::swap(x, smoothed);
     }
   }
 
@@ -146,7 +146,7 @@ class MultilevelIteration {
     const Index most = width_ / columns_per_product;
     if (growth * static_cast<double>(most) < least_growth) return false;
     filter.degree = static_cast<int>(std::min(static_cast<double>(most), most_growth / growth));
-    Block spare = allocate<Real>(op.size(), width_);
+    Block spare(op.size(), width_);
     filter.apply_to(op, x, spare, 0, run_);
     return true;
   }
@@ -211,7 +211,7 @@ class MultilevelIteration {
 
   bool iterate(Index l, Subspace<Real>& space, const Goal& goal, int least, int most) {
     const Operator& op = levels_.level(l);
-    Block directions = allocate<Real>(op.size(), width_);
+    Block directions(op.size(), width_);
     Block momentum;
     Multigrid<Real> multigrid(levels_, l, width_, run_);
     for (iterations_ = 1; iterations_ <= most; ++iterations_) {

@@ -54,8 +54,8 @@ class Operator {
 
   /// Writes rows `begin` to `end` of P x to `out`. The width of x is a multiple of `lanes`.
   template <class Real>
-  void apply(const RowMatrix<Real>& x, Index begin, Index end, Real* out) const {
-    with_widest_vectors([=, this, width = x.cols(), data = x.data()](auto bytes) {
+  void apply(const Strided<Real>& x, Index begin, Index end, Real* out) const {
+    with_widest_vectors([=, this, width = x.cols, data = x.data](auto bytes) {
       constexpr int full = decltype(bytes)::value / int{sizeof(Real)};
       constexpr int narrow = std::min(full, int{lanes});
       const bool scattered = begin < end && is_scattered(begin, width * Index{sizeof(Real)});

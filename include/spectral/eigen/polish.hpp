@@ -39,8 +39,8 @@ inline void polish(const Operator& op, Modes& modes, Index wanted, Run& run) {
       }
     }
   }
-  const Block<double> x = padded(strided(u));
-  Block<double> residuals(x.rows(), x.cols());
+  const Vectors<double> x(u, round_up(u.cols(), lanes));
+  Vectors<double> residuals(x.rows(), x.cols());
   apply(op, x, residuals, run, [&](Index i, double* out) {
     for (Index c = 0; c < u.cols(); ++c) out[c] -= modes.values[c] * x(i, c);
   });

@@ -14,12 +14,13 @@ namespace spectral::detail {
 template <class Real>
 class Subspace {
  public:
-  using Block = detail::Block<Real>;
+  using Block = Vectors<Real>;
+  using Small = detail::Block<Real>;
   using Square = detail::Block<double>;
 
   /// Takes any block, and makes its columns the best that they span.
   Subspace(const Operator& op, Block start, Run& run)
-      : op_(op), run_(run), x_(std::move(start)), residuals_(allocate<Real>(x_.rows(), x_.cols())) {
+      : op_(op), run_(run), x_(std::move(start)), residuals_(x_.rows(), x_.cols()) {
     restart();
   }
 
@@ -36,7 +37,7 @@ class Subspace {
     deflate(op_, x_, run_);
     update_residuals();
     const Array<const Block*> self(1, &x_);
-    const Block coefficients = best_combinations(projections(self)).template cast<Real>();
+    const Small coefficients = best_combinations(projections(self)).template cast<Real>();
     combine(self, coefficients, x_, nullptr);
     if (!full_rank()) return refill();
     // The residuals still hold P x, so turning them saves a product.
@@ -54,14 +55,14 @@ class Subspace {
                Block* step = nullptr) {
     Array<const Block*> parts(1, &x_);
     for (const Block* part : directions) {
-      if (part->size() > 0) parts.push_back(part);
+      if (part->rows() > 0) parts.push_back(part);
     }
     Square projected = projections(parts);
     for (Index first = x_.cols(); first < projected.cols(); first += x_.cols()) {
       for (const int column : idle) projected(first + column, first + column) = 0;
     }
     const Square coefficients = best_combinations(projected);
-    if (step != nullptr && step->size() == 0) *step = allocate<Real>(x_.rows(), x_.cols());
+    if (step != nullptr && step->rows() == 0) *step = Block(x_.rows(), x_.cols());
     combine(parts, coefficients.cast<Real>(), x_, step);
     if (step != nullptr) deflate(op_, *step, run_);
     if (!full_rank() || ++steps_ % steps_per_deflation == 0) return refill();
@@ -122,14 +123,14 @@ class Subspace {
     return run_.parallel_sum(x_.rows(), grain, zero,
                              [&](Index begin, Index end, RowMatrix<double>& sums) {
       const Index most = std::min(batch, end - begin);
-      Block images(most * parts.size(), width);
-      Block weighted(most, width);
-      Block tile(width, width);
+      Small images(most * parts.size(), width);
+      Small weighted(most, width);
+      Small tile(width, width);
       for (Index first = begin; first < end; first += batch) {
         run_.advance();
         const Index rows = std::min(batch, end - first);
         for (Index j = 0; j < parts.size(); ++j) {
-          if (j > 0) op_.apply(*parts[j], first, first + rows, &images(j * most, 0));
+          if (j > 0) op_.apply<Real>(*parts[j], first, first + rows, &images(j * most, 0));
           for (Index i = 0; i < rows; ++i) {
             const auto share = static_cast<Real>(op_.share(first + i));
             const Real* row = &(*parts[j])(first + i, 0);
@@ -180,17 +181,17 @@ class Subspace {
     return product(strided(basis).transposed(), strided(lowest), run_);
   }
 
-  void combine(const Array<const Block*>& parts, const Block& coefficients, Block& result,
+  void combine(const Array<const Block*>& parts, const Small& coefficients, Block& result,
                Block* step) {
     const Index width = x_.cols();
     run_.parallel_for(x_.rows(), round_up(grain_for(2 * width), 2 * lanes),
                       [&](Index begin, Index end) {
-      Block sum(end - begin, width);
-      Block term(end - begin, width);
+      Small sum(end - begin, width);
+      Small term(end - begin, width);
       for (Index j = parts.size() - 1; j >= 0; --j) {
         const bool first = j == parts.size() - 1;
         if (j == 0 && step != nullptr) std::copy_n(sum.data(), sum.size(), &(*step)(begin, 0));
-        multiply(rows_of(*parts[j], begin, end), &coefficients(j * width, 0),
+        multiply(parts[j]->slice(begin, end), &coefficients(j * width, 0),
                  (first ? sum : term).data(), width);
         if (!first) add_scaled(sum.data(), Real{1}, term.data(), sum.size());
       }

@@ -52,15 +52,18 @@ inline Graph graph_from_radius(Geometry& geometry, const Similarity& similarity,
     Graph::require_memory(share * n * n, run);
   }
   const Array<int> all = sequence(n);
-  const auto for_each_row = [&](double until, Space::Found found) {
-    run.parallel_for(n, 256, Until{until}, [&](Index begin, Index end) {
-      geometry.space().within(radius, Span<const int>(all).slice(begin, end), found, run);
-    });
-  };
-  // Searching twice takes half the memory of keeping what the first search found.
+  // The search leaves only the neighbours, so that they take a third of the graph's memory.
+  constexpr Index grain = 256;
+  Array<Array<int>> found(divide_up(n, grain));
   Array<int> sizes(n);
-  for_each_row(0.4, [&](int i, Span<const int> nearby, Span<const double>) {
-    sizes[i] = static_cast<int>(nearby.size());
+  run.parallel_for(n, grain, Until{0.7}, [&](Index begin, Index end) {
+    Array<int> part;
+    geometry.space().within(radius, Span<const int>(all).slice(begin, end),
+                            [&](int i, Span<const int> nearby, Span<const double>) {
+      sizes[i] = static_cast<int>(nearby.size());
+      part.insert(part.end(), nearby.begin(), nearby.end());
+    }, run);
+    found[begin / grain] = Array<int>(Span<const int>(part));  // with no room to spare
   });
   for (const Link& link : links) {
     ++sizes[link.from];
@@ -73,12 +76,16 @@ inline Graph graph_from_radius(Geometry& geometry, const Similarity& similarity,
       graph.unfinished_row(i).weights[sizes[i]] = link.length;
     }
   }
-  for_each_row(1, [&](int i, Span<const int> nearby, Span<const double> lengths) {
-    graph.write_row(i, [&](const Graph::NewRow& row) {
-      std::copy(nearby.begin(), nearby.end(), row.neighbors);
-      std::copy(lengths.begin(), lengths.end(), row.weights);
-      similarity.weigh(i, {row.neighbors, row.size}, row.weights);
-    });
+  run.parallel_for(n, grain, Until{1}, [&](Index begin, Index end) {
+    const Array<int> part = std::move(found[begin / grain]);
+    const int* nearby = part.data();
+    for (auto i = static_cast<int>(begin); i < end; nearby += sizes[i++]) {
+      graph.write_row(i, [&](const Graph::NewRow& row) {
+        std::copy_n(nearby, sizes[i], row.neighbors);
+        geometry.space().distances(i, {nearby, sizes[i]}, row.weights);
+        similarity.weigh(i, {row.neighbors, row.size}, row.weights);
+      });
+    }
   });
   return graph;
 }

@@ -60,7 +60,7 @@ inline Block<float> evened_rows(const SolvedGraph& solved, int k, int width, Run
     }
     run.parallel_for(n, graph.grain(), [&](Index begin, Index end) {
       Block<float> moved(end - begin, padded_width);
-      walk.apply(rows, begin, end, moved.data());
+      walk.apply(strided(rows), begin, end, moved.data());
       moved = rows.middleRows(begin, end - begin) - moved;
       multiply(strided(moved), whiten.data(), &next(begin, 0), padded_width);
       for (Index i = begin; i < end; ++i) next.row(i).normalize();

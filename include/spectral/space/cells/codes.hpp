@@ -1,6 +1,6 @@
 #pragma once
 
-#include "spectral/space/cells/aligned.hpp"
+#include "spectral/core/aligned.hpp"
 #include "spectral/space/cells/dots.hpp"
 #include "spectral/space/cells/scaler.hpp"
 

@@ -67,27 +67,50 @@ class KdIndex {
     return table;
   }
 
+  /// Where lists are long, a run of near queries shares one search and one sort.
   void within(double radius, Span<const int> queries, Space::Found found, Run& run) const {
+    Array<int> candidates;
     Array<int> neighbors;
     Array<double> lengths;
-    for (const int i : queries) {
-      neighbors.clear();
-      lengths.clear();
-      const auto visit = [&](int j, double sum) {
-        const double length = Norm::length(sum);
-        if (j != i && length <= radius) {
-          neighbors.push_back(j);
-          lengths.push_back(length);
-        }
-        return Norm::term(radius);
+    for (Index first = 0, last = 0, kept = 0; first < queries.size(); first = last) {
+      const bool shared = kept > least_shared;
+      double spread = 0;
+      for (last = first + 1; shared && last < queries.size(); ++last) {
+        double length = 0;
+        distances(queries[first], queries.slice(last, last + 1), &length);
+        if (length > shared_spread * radius) break;
+        spread = std::max(spread, length);
+      }
+      candidates.clear();
+      const double bound = Norm::term((radius + spread) * (1 + 1e-9));
+      const auto visit = [&](int j, double) {
+        candidates.push_back(j);
+        return bound;
       };
-      forest_.search(forest_[i], {Norm::term(radius), visit});
-      found(i, neighbors, lengths);
-      if (neighbors.size() > 4096) run.advance();
+      forest_.search(forest_[queries[first]], {bound, visit});
+      if (shared) std::sort(candidates.begin(), candidates.end());
+      neighbors.resize(candidates.size());
+      lengths.resize(candidates.size());
+      for (const int i : queries.slice(first, last)) {
+        distances(i, candidates, lengths.data());
+        kept = 0;
+        for (Index c = 0; c < candidates.size(); ++c) {
+          const double length = lengths[kept] = lengths[c];
+          neighbors[kept] = candidates[c];
+          kept += int{length <= radius} & int{candidates[c] != i};
+        }
+        found(i, {neighbors.data(), kept}, {lengths.data(), kept});
+        if (kept > 4096) run.advance();
+      }
     }
   }
 
  private:
+  // In radii: a longer run shares a search among more, but leaves each more candidates to measure.
+  static constexpr double shared_spread = 0.5;
+  // Shorter lists are sorted faster one by one, when they are written.
+  static constexpr Index least_shared = 256;
+
   Array<double> gathered(Index size, Reader read, Run& run) const {
     Array<double> all(size * loops_.dims);
     run.parallel_for(size, grain_for(loops_.dims), [&](Index begin, Index end) {

@@ -10,7 +10,8 @@ namespace spectral::detail {
 template <class T>
 class Aligned {
  public:
-  explicit Aligned(Index size = 0) : storage_(size + divide_up(line, Index{sizeof(T)})) {
+  Aligned() = default;
+  explicit Aligned(Index size) : storage_(size + divide_up(line, Index{sizeof(T)})) {
     void* start = storage_.data();
     std::size_t room = line + 1;
     items_ = static_cast<T*>(std::align(line, 1, start, room));
@@ -22,10 +23,10 @@ class Aligned {
   T& operator[](Index i) const { return items_[i]; }
 
  private:
-  static constexpr Index line = 64;
+  static constexpr Index line = 128;  // processors fetch them in pairs
 
   Array<T> storage_;
-  T* items_;
+  T* items_ = nullptr;
 };
 
 }  // namespace spectral::detail
