@@ -65,7 +65,7 @@ template <class T>
                                             [[maybe_unused]] Index count) {
 #ifdef __GNUC__
   constexpr Index line = 64 / Index{sizeof(T)};
-  constexpr Index most_lines = 16;  // the processor follows a longer run by itself
+  constexpr Index most_lines = 64;  // the processor follows a longer run by itself
   for (Index i = 0; i < std::min(count, most_lines * line); i += line) {
     __builtin_prefetch(data + i);
   }

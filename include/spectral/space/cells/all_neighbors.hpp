@@ -128,15 +128,18 @@ class AllNeighbors {
       squared_distances(cells_.address_at(place), Addresses(scratch.addresses).slice(first, last),
                         cells_.dimensions(), &scratch.squares[first]);
     };
-    const Index certain = spare_ > 0 ? size : std::min<Index>(count_, size);
+    const auto coded = [&](Index at) { return cells_.scaler().from_bound(Candidates::value_of(own[at])); };
+    const Index certain = std::min<Index>(count_, size);
     measure(0, certain);
     Nearest list(table, row, rows_);
+    double excess = 0;  // the most that an estimate has been too high, which a bound never is
     Index next = 0;
     for (; next < size; ++next) {
       if (next >= certain) {
-        if (cells_.scaler().from_bound(Candidates::value_of(own[next])) > list.bound()) break;
+        if (coded(next) - excess > list.bound()) break;
         measure(next, next + 1);
       }
+      excess = std::max(excess, coded(next) - scratch.squares[next]);
       list.offer(scratch.points[next], scratch.squares[next]);
     }
     list.take_roots();
@@ -148,7 +151,7 @@ class AllNeighbors {
   int count_;
   Run& run_;
   bool rigorous_;
-  int spare_;  // further candidates, for rough estimates; with any, all are measured
+  int spare_;  // further candidates, for rough estimates
   std::unique_ptr<CellJoin> join_;
   Array<int> sample_;
   NeighborTable truth_;
