@@ -1,5 +1,6 @@
 // The defaults find the scale: narrower or wider than 16 neighbours.
 
+#include "documents.hpp"
 #include "trials.hpp"
 
 namespace spectral::test {
@@ -128,6 +129,12 @@ TEST_CASE("Dense similarities of little contrast give their groups") {
         shifted_cosines(scattered_groups(std::vector<int>(8, 25), 32, 1, Rng(seed)));
     CHECK(SpectralClustering{}.fit_affinity(eight, AutoK{}).clusters == 8);
   }
+}
+
+TEST_CASE("Centroids place short documents although the gap after their topics is clear") {
+  const std::vector<int> sizes(10, 200);
+  const auto rows = sparse_of(documents(sizes, {.terms = 3000, .length = 30, .topical = 0.35}));
+  CHECK(score(SpectralClustering{}.fit(cosine(rows), 10).labels, sizes) > 0.84);
 }
 
 }  // namespace spectral::test

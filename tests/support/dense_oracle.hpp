@@ -33,22 +33,22 @@ class DenseOracle {
 
   /// Names the first of the lowest eigenvalues that is wrong. Empty if there is none.
   template <class Scalar>
-  [[nodiscard]] std::string eigenvalue_error(const Vector<Scalar>& lowest, double tolerance,
-                                             double slack = 0) const {
+  [[nodiscard]] std::string eigenvalue_error(const Vector<Scalar>& lowest, double tolerance) const {
     const double rounding = std::numeric_limits<Scalar>::epsilon();
-    return difference(
-        lowest.template cast<double>(), values_.head(lowest.size()),
-        {tolerance + rounding, slack + 1e-11 * norm() + std::numeric_limits<Scalar>::min()});
+    return difference(lowest.template cast<double>(), values_.head(lowest.size()),
+                      {tolerance + rounding, 1e-11 * norm() + std::numeric_limits<Scalar>::min()});
   }
 
-  /// Under `AutoK`, those past the count chosen may also be off by a share of the widest gap.
+  /// Under `AutoK`, those past the count chosen may also be off by a share of the widest relative
+  /// gap.
   template <class Scalar>
   [[nodiscard]] std::string auto_k_error(const Result<Scalar>& result, double tolerance) const {
     const Vector<Scalar>& found = result.eigenvalues;
     double gap = 0;
-    for (Index j = 2; j < found.size(); ++j) gap = std::max<double>(gap, found[j] - found[j - 1]);
+    for (Index j = 1; j < found.size(); ++j)
+      gap = std::max<double>(gap, found[j] > 0 ? 1 - found[j - 1] / found[j] : 0);
     return eigenvalue_error<Scalar>(found.head(result.clusters), tolerance) +
-           eigenvalue_error(found, tolerance, 20 * std::min(tolerance, 0.01) * gap);
+           eigenvalue_error(found, std::max(tolerance, 20 * std::min(tolerance, 0.01) * gap));
   }
 
   /// Orthonormal columns whose Rayleigh quotients are the lowest eigenvalues are their

@@ -43,7 +43,7 @@ inline Array<int> tree_labels(const SolvedGraph& solved, int k, Run& run) {
       k > tuning::most_voting_centroids) {
     return mended(solved, std::move(labels), k, run);
   }
-  vote_with_centroids(solved, labels, k, run);
+  vote_with_centroids(solved, labels, k, tuning::centroid_steps, run);
   return labels;
 }
 
@@ -86,7 +86,8 @@ std::vector<int> default_labels(const Embedding& embedding) {
   if (labeling.of.empty()) {
     labeling = (has_shapes(graph) ? shape_labels : community_labels)(solved, k, least, small, run);
     if (graph.facts().network) follow_neighbors(graph, labeling.of, k, run);
-    if (!labeling.clear) vote_with_centroids(solved, labeling.of, k, run);
+    vote_with_centroids(solved, labeling.of, k, votes_needed(graph, labeling.of, labeling.clear),
+                        run);
     follow_hosts(solved, labeling.of);
   }
   try_straight_cuts(solved, labeling, k, least, small, run);

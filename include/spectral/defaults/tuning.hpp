@@ -127,7 +127,7 @@ inline constexpr double cut_for_centroids = 3;
 inline constexpr int centroid_steps = 5;
 /// Up to this many clusters, every point can be compared with every centroid.
 inline constexpr int most_voting_centroids = 256;
-/// Among many clusters, a vertex with this share of its weight in its own is not in doubt.
+/// A vertex with this share of its weight in its own is not in doubt.
 inline constexpr double sure_share = 0.9;
 
 // Cheap cuts.

@@ -105,7 +105,7 @@ class Aggregation {
     parent_[i] = i;
   }
 
-  // A leftover vertex follows its heaviest edge. Selecting takes less time than branching would.
+  // A leftover vertex follows its heaviest edge, unless another has followed it by now.
   void attach_leftovers() {
     for (const int i : indices_where(op_.size(), [&](int j) { return parent_[j] < 0; }, run_)) {
       const int leader = parent_[i] >= 0 ? i : leader_[i];

@@ -36,8 +36,8 @@ void apply(const Operator& op, const Vectors<Real>& x, Vectors<Real>& out, Run& 
 
 /// The inner product of each column of `a` with the same column of `b`.
 template <class Real>
-Eigen::VectorXd column_products(const Operator& op, const Vectors<Real>& a,
-                                const Vectors<Real>& b, Run& run) {
+Eigen::VectorXd column_products(const Operator& op, const Vectors<Real>& a, const Vectors<Real>& b,
+                                Run& run) {
   const Eigen::VectorXd zero = Eigen::VectorXd::Zero(a.cols());
   return run.parallel_sum(a.rows(), grain_for(a.cols()), zero,
                           [&](Index begin, Index end, Eigen::VectorXd& sums) {

@@ -43,7 +43,12 @@ inline Block<double> sums_by_label(const Space& space, Span<const int> labels,
 inline void for_each_product(const Space& space, Span<const int> points,
                              const RowMatrix<double>& centers,
                              Callback<void(Index, Span<const double>)> visit, Run& run) {
-  const Block<double> right = padded(strided(centers).transposed());
+  // Sparse rows have very many columns, so threads share even this.
+  Block<double> right(centers.cols(), round_up(centers.rows(), lanes));
+  run.parallel_for(right.rows(), grain_for(right.cols()), [&](Index begin, Index end) {
+    const Strided<double> some{&centers(0, begin), end - begin, centers.rows(), 1, centers.cols()};
+    right.middleRows(begin, end - begin) = padded(some);
+  });
   run.parallel_for(points.size(), 128, [&](Index begin, Index end) {
     Array<double> products((end - begin) * right.cols());
     space.multiply(points.slice(begin, end), right, products.data());

@@ -43,22 +43,31 @@ inline Distinct distinct_by(Array<KeyedRow> items, Callback<int(int, int)> compa
     const int order = compare(a, b);
     return order == 0 ? a < b : order < 0;
   };
-  Distinct distinct{Array<int>(items.size()), Array<int>(items.size())};
-  int count = 0;
-  for (Index first = 0, last = 0; first < items.size(); first = last) {
-    if (first % 4096 == 0) run.advance();
-    while (last < items.size() && (items[last] >> 32U) == (items[first] >> 32U)) ++last;
-    if (!std::is_sorted(&items[first], items.data() + last, before)) {
-      std::sort(&items[first], items.data() + last, before);
+  const Index n = items.size();
+  const auto repeats_key = [&](Index at) {
+    return at > 0 && at < n && items[at] >> 32U == items[at - 1] >> 32U;
+  };
+  const Array<int> runs =
+      indices_where(n, [&](int at) { return !repeats_key(at) && repeats_key(at + 1); }, run);
+  run.parallel_for(runs.size(), grain_for(64), [&](Index begin, Index end) {
+    for (const int first : Span<const int>(runs).slice(begin, end)) {
+      Index last = first + 1;
+      while (repeats_key(last)) ++last;
+      if (!std::is_sorted(&items[first], items.data() + last, before))
+        std::sort(&items[first], items.data() + last, before);
     }
-    for (Index at = first; at < last; ++at) {
-      if (at == first || compare(items[at - 1], items[at]) != 0) {
-        distinct.rows[count++] = row_of(items[at]);
-      }
-      distinct.point_of_row[row_of(items[at])] = count - 1;
+  });
+  const Array<int> firsts = indices_where(
+      n, [&](int at) { return !repeats_key(at) || compare(items[at - 1], items[at]) != 0; }, run);
+  Distinct distinct{Array<int>(firsts.size()), Array<int>(n)};
+  run.parallel_for(firsts.size(), grain_for(2), [&](Index begin, Index end) {
+    for (auto point = static_cast<int>(begin); point < end; ++point) {
+      distinct.rows[point] = row_of(items[firsts[point]]);
+      const Index last = point + 1 < firsts.size() ? firsts[point + 1] : n;
+      for (Index at = firsts[point]; at < last; ++at)
+        distinct.point_of_row[row_of(items[at])] = point;
     }
-  }
-  distinct.rows.resize(count);
+  });
   return distinct;
 }
 

@@ -44,20 +44,30 @@ inline void follow_centroids(const Graph& graph, Array<int>& labels, int k, int 
     labels = rival.labels();
 }
 
+/// The steps of voting that labels need. A clear gap shows that the clusters are right, but not
+/// their members if the average vertex is in doubt, as among short documents.
+inline int votes_needed(const Graph& graph, Span<const int> labels, bool clear) {
+  if (!clear) return tuning::centroid_steps;
+  double spare = 0;
+  for (const int i : Random(0).sample(graph.size(), 256))
+    spare += (1 - tuning::sure_share) * graph.degrees()[i] - weight_leaving(graph, labels, i);
+  return spare < 0 ? tuning::final_steps : 0;
+}
+
 /// In a cloud, a point follows its neighbours' vote plus the nearness of each centroid, counted in
 /// units of the mean lead of the nearest. A point is left out of its own centroid.
-inline void vote_with_centroids(const SolvedGraph& solved, Array<int>& labels, int k, Run& run) {
+inline void vote_with_centroids(const SolvedGraph& solved, Array<int>& labels, int k, int steps,
+                                Run& run) {
   const Space* points = coordinates_of(solved);
   const Graph& graph = solved.graph;
-  if (points == nullptr || graph.facts().dimension <= tuning::cloud_dimension) return;
+  if (points == nullptr || graph.facts().dimension <= tuning::cloud_dimension || steps == 0) return;
   const Array<int> all = sequence(graph.size());
   const bool directions = std::ranges::all_of(Random(0).sample(graph.size(), 16), [&](int i) {
     return std::abs(points->squared_length(i) - 1) < 1e-5;
   });
   const double mean_degree = graph.degrees().sum() / points_in(graph);
 
-  follow_centroids(graph, labels, k, tuning::centroid_steps,
-                   [&](const Array<int>& now, const Array<double>& sizes) {
+  follow_centroids(graph, labels, k, steps, [&](const Array<int>& now, const Array<double>& sizes) {
     const Block<double> sums = sums_by_label(*points, now, graph.vertex_weights(), k, run);
     Array<double> squares(k);
     for (int c = 0; c < k; ++c) squares[c] = sums.row(c).squaredNorm();

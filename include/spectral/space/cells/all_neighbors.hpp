@@ -128,7 +128,9 @@ class AllNeighbors {
       squared_distances(cells_.address_at(place), Addresses(scratch.addresses).slice(first, last),
                         cells_.dimensions(), &scratch.squares[first]);
     };
-    const auto coded = [&](Index at) { return cells_.scaler().from_bound(Candidates::value_of(own[at])); };
+    const auto coded = [&](Index at) {
+      return cells_.scaler().from_bound(Candidates::value_of(own[at]));
+    };
     const Index certain = std::min<Index>(count_, size);
     measure(0, certain);
     Nearest list(table, row, rows_);

@@ -29,11 +29,13 @@ class Sieve {
     };
     const Block<float> axes = principal_axes(Parts(cells, drawn(2)).rows, widest, run);
 
-    // Each sampled point, then the neighbours of each, then strangers.
+    // Each sampled point, then some neighbours of each, then strangers.
     Array<Address> points;
     const auto add = [&](int point) { points.push_back(cells.address_at(cells.place_of(point))); };
     for (const int point : sample) add(point);
-    for (Index s = 0; s < sample.size(); ++s) std::ranges::for_each(truth.neighbors(s), add);
+    for (Index s = 0; s < sample.size(); ++s) {
+      for (Index t = 0; t < tried; ++t) add(truth.neighbors(s)[t * truth.count() / tried]);
+    }
     for (const Address stranger : drawn(3)) points.push_back(stranger);
     const Parts whole(cells, points);
     const Block<float> heads = product(strided(whole.rows), strided(axes), run);
@@ -55,6 +57,7 @@ class Sieve {
   static constexpr Index width_step = 16;
   static constexpr Index most_width = 128;
   static constexpr Index trained = 1024;  // points, for the axes and again for strangers
+  static constexpr Index tried = 16;      // neighbours of each sampled point
   // The share of the neighbours that it may hold back: a fifth of what the recall allows.
   static constexpr double lost_share = 0.01;
   // Pairs that pass, for each neighbour. Measuring more costs more than a wider head does.
@@ -77,13 +80,11 @@ class Sieve {
 
   // What a point adds to each of its pairs, beside the product of the heads.
   struct Weighting {
-    // Less than 1 by what rounding does to a product, so that a tight cluster far away passes.
-    static constexpr float trust = 0.99F;
     float factor;   // of a tail
     float longest;  // a rare cluster's long tails are alike, so they count as usual ones
 
     [[nodiscard]] float of(const Parts& parts, Index i) const {
-      return trust * parts.rows.row(i).squaredNorm() + factor * std::min(parts.tails[i], longest);
+      return parts.rows.row(i).squaredNorm() + factor * std::min(parts.tails[i], longest);
     }
   };
 
@@ -118,12 +119,11 @@ class Sieve {
     Array<double> values;
     for (const float tail : parts.tails) values.push_back(tail);
     const auto longest = static_cast<float>(value_at_rank(values, values.size() * 9 / 10));
-    const Weighting heads{0, longest};
     values.clear();
     for (Index s = 0, j = truth.size(); s < truth.size(); ++s) {
-      for (int t = 0; t < truth.count(); ++t, ++j) {
-        const float room = bound_of(truth, s, scaler) - heads.of(parts, s) - heads.of(parts, j) +
-                           2 * parts.rows.row(s).dot(parts.rows.row(j));
+      for (Index t = 0; t < tried; ++t, ++j) {
+        const double room =
+            bound_of(truth, s, scaler) - (parts.rows.row(s) - parts.rows.row(j)).squaredNorm();
         values.push_back(room / (std::min(parts.tails[s], longest) +
                                  std::min(parts.tails[j], longest) + Codes::negligible));
       }
@@ -134,7 +134,7 @@ class Sieve {
 
   static double share_passing(const Parts& parts, Weighting weighting, const NeighborTable& truth,
                               const Scaler& scaler) {
-    const Index first = truth.size() * (truth.count() + 1);
+    const Index first = truth.size() * (tried + 1);
     const Block<float> dots = product(rows_of(parts.rows, first, parts.rows.rows()),
                                       rows_of(parts.rows, 0, truth.size()).transposed());
     Array<float> room(truth.size());
