@@ -39,9 +39,9 @@ struct Goal {
   [[nodiscard]] Goal relaxed(const Eigen::VectorXd& values) const {
     Goal goal{wanted, spare, tolerance};
     for (int j = firm; j < wanted; ++j) {
-      const double below = values[j] - (j > 0 ? values[j - 1] : 0);
+      const double below = values[j] - (j > 0 ? std::max(values[j - 1], 0.0) : 0);
       const double span = std::max(goal.gap * values[j], values[wanted - 1] - values[j]);
-      if (!(below > std::min(span, wide_gap * values[j]))) continue;
+      if (!(below > 0 && below > std::min(span, wide_gap * values[j]))) continue;
       goal.firm = j;
       goal.gap = below / values[j];
     }

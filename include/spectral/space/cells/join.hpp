@@ -155,7 +155,7 @@ class CellJoin {
       tile.face(cells_.codes(b), a == b ? Codes::Block{}
                                         : offset.write(0, cells_.centers().slice(b, b + 1),
                                                        cells_.center(a), cells_.scaler()));
-      if (heads) heads->face(sieve_->codes(b));
+      if (heads && sieve_) heads->face(sieve_->codes(b));
       for (Index first = 0; first < cells_.size(b); first += panel_size) {
         Span<Tile::Hit> passed;
         if (heads) {
